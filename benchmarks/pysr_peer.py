@@ -1,0 +1,30 @@
+"""Runs inside PySR's own environment: one fit for each line of JSON on standard input."""
+
+import json
+import os
+import sys
+import time
+
+import numpy as np
+
+
+def main() -> None:
+    # Julia prints to standard output and PySR reads standard input, so move off both.
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(sys.stderr.fileno(), 1)
+    from pysr import PySRRegressor
+
+    for line in requests:
+        request = json.loads(line)
+        data = request["data"]
+        model = PySRRegressor(**request["options"], turbo=True, precision=64, update=False, procs=2)
+        start = time.perf_counter()
+        model.fit(np.array(data.pop("X")), np.array(data.pop("y")), **data)
+        seconds = time.perf_counter() - start
+        front = model.equations_[["complexity", "equation"]].to_numpy().tolist()
+        print(json.dumps({"front": front, "seconds": seconds}), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main()
