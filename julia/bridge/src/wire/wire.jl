@@ -1,0 +1,6 @@
+include("format.jl")
+include("read.jl")
+include("write.jl")
+include("python.jl")
+include("listen.jl")
+include("warm.jl")

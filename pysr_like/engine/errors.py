@@ -1,0 +1,36 @@
+"""What goes wrong with an engine, and how it is told."""
+
+import re
+import signal
+
+
+class EngineError(RuntimeError):
+    """Julia could not be set up, or failed to answer a request."""
+
+
+class EngineLost(EngineError):
+    """The engine crashed, exited or had to be ended. The next fit starts a new one."""
+
+
+SUSPECT = "The likely source is Julia or Python code given as an operator, loss, hook or template"
+
+# Julia prints `function at file:line` for each frame. User code has its argument's name as its file.
+_USER_FRAME = re.compile(r"^(\S+) at (?:\./)?(?!none:)([^/.\n]+):\d+", re.MULTILINE)
+
+
+def lost(what_happened: str, dump: str) -> EngineLost:
+    """The error for an engine that is gone, given the last of its standard error."""
+    frame = _USER_FRAME.search(dump)
+    if frame:
+        function, argument = frame.groups()
+        return EngineLost(f"Julia {what_happened} in `{function}`, from {argument}.")
+    last_words = "".join(f"\n  {line}" for line in dump.strip().splitlines()[:15])
+    return EngineLost(f"Julia {what_happened}. {SUSPECT}.{last_words}")
+
+
+def how_it_ended(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    if status == -signal.SIGKILL:
+        return "was killed, perhaps for using too much memory"
+    return f"crashed ({signal.strsignal(-status)})"

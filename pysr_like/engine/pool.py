@@ -1,0 +1,107 @@
+"""Warm engines, each lent to one caller at a time."""
+
+import atexit
+import contextlib
+import os
+import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .errors import EngineError
+from .process import Engine
+
+# Julia never frees compiled code, so an engine that stays above this when idle is replaced.
+IDLE_MEMORY_LIMIT = 550e6
+
+_lock = threading.RLock()
+_idle: list[Engine] = []
+_started: weakref.WeakSet[Engine] = weakref.WeakSet()
+
+# What `jl` has done in this process: {"id", "request", "fields"}, oldest first.
+session_journal: list[dict[str, Any]] = []
+
+
+def journal() -> list[dict[str, Any]]:
+    """What an engine must replay to know every definition made through `jl` so far."""
+    return list(session_journal)
+
+
+def default_threads() -> int:
+    """The count set for Julia, else the cores this process may use, within joblib's share."""
+    for name in ("PYTHON_JULIACALL_THREADS", "JULIA_NUM_THREADS"):
+        if threads := _count_in(name):
+            return threads
+    import joblib
+
+    cores = joblib.cpu_count()
+    return min(cores, _count_in("OMP_NUM_THREADS") or cores)
+
+
+def _count_in(variable: str) -> int:
+    text = os.environ.get(variable, "")
+    return int(text) if text.isdecimal() else 0
+
+
+def warm_up(threads: int | None = None) -> None:
+    """Make sure that an engine is idle or booting, without waiting for it."""
+    _give_back(_take(threads))
+
+
+@contextlib.contextmanager
+def lease(threads: int | None = None, journal: Sequence[dict[str, Any]] = ()) -> Iterator[Engine]:
+    """Borrow an engine that has replayed `journal`."""
+    engine = _take(threads)
+    try:
+        engine.prepare()
+        for entry in journal:
+            if entry["id"] not in engine.replayed:
+                engine.request(entry["request"], entry["fields"])
+                engine.replayed.add(entry["id"])
+        yield engine
+    finally:
+        _give_back(engine)
+
+
+def _take(threads: int | None) -> Engine:
+    threads = threads or default_threads()
+    with _lock:
+        for engine in reversed(_idle.copy()):
+            if not engine.alive:
+                _idle.remove(engine)
+                engine.close()
+            elif engine.threads == threads:
+                _idle.remove(engine)
+                return engine
+    engine = Engine(threads)
+    _started.add(engine)
+    return engine
+
+
+def _give_back(engine: Engine) -> None:
+    if engine.alive and engine.memory() > IDLE_MEMORY_LIMIT:
+        with contextlib.suppress(EngineError):
+            engine.call("shrink")
+        if engine.memory() > IDLE_MEMORY_LIMIT:
+            engine.close()
+    if engine.alive:
+        with _lock:
+            _idle.append(engine)
+
+
+@atexit.register
+def _close_all() -> None:
+    for engine in list(_started):
+        engine.close()
+
+
+def _leave_engines_to_the_parent() -> None:
+    global _lock
+    _lock = threading.RLock()
+    for engine in _started:
+        engine.disown()
+    _started.clear()
+    _idle.clear()
+
+
+os.register_at_fork(after_in_child=_leave_engines_to_the_parent)

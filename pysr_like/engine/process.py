@@ -1,0 +1,177 @@
+"""One engine process, as its parent sees it."""
+
+import contextlib
+import os
+import pickle
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from . import wire
+from .console import Console
+from .errors import EngineError, EngineLost, how_it_ended, lost
+from .installation import installation
+
+POLL_SECONDS = 0.1
+# How long an interrupted request may take to wind down before its engine is ended.
+GRACE_SECONDS = 0.5
+SHARE_OF_MEMORY = 0.8
+
+
+class Engine:
+    """A Julia process that answers one request at a time. It boots in the background."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        # The journal entries that this engine has run, by identity.
+        self.replayed: set[str] = set()
+        self._memory_limit: float | None = None
+        environment = installation().environment(threads)
+        self._requests, their_requests = socket.socketpair()
+        self._control, their_control = socket.socketpair()
+        self._lifeline, their_lifeline = socket.socketpair()
+        theirs = [their_requests, their_control, their_lifeline]
+        for end in (self._requests, self._control, *theirs):
+            end.setblocking(True)
+        descriptors = [end.fileno() for end in theirs]
+        self._process = subprocess.Popen(
+            [sys.executable, "-u", Path(__file__).with_name("host.py"), *map(str, descriptors)],
+            env=environment,
+            pass_fds=descriptors,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is the parent's to handle.
+        )
+        for end in theirs:
+            end.close()
+        self._replies = self._requests.makefile("rb")
+        self._console = Console(self._process)
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def memory(self) -> int:
+        """Bytes resident."""
+        import psutil
+
+        try:
+            return psutil.Process(self.pid).memory_info().rss
+        except psutil.NoSuchProcess:
+            return 0
+
+    def prepare(self) -> None:
+        """Wait for the boot, lower the stop flag, and share this process's folder and import path."""
+        with self._ended_on_failure():
+            if self._memory_limit is None:
+                self._await_reply(None)
+                total = wire.unpack(self._replies)["value"]
+                megabytes = os.environ.get("PYSR_LIKE_MEMORY_MB")
+                self._memory_limit = (
+                    float(megabytes) * 1e6 if megabytes else SHARE_OF_MEMORY * total
+                )
+            self._control.sendall(pickle.dumps((os.getcwd(), sys.path)))
+            if not self._control.recv(1):
+                raise EOFError
+
+    def stop(self) -> None:
+        """Cut short the step in progress, and any other until the next lease. For any thread."""
+        with contextlib.suppress(OSError):
+            self._control.sendall(pickle.dumps("stop"))
+
+    def call(self, name: str, /, **fields: Any) -> Any:
+        """Send the request `name` and return its answer, both plain data."""
+        return self.request(name, fields)
+
+    def request(self, name: str, fields: dict[str, Any], patience: float | None = None) -> Any:
+        """Like `call`, but end the engine if it has not answered in `patience` seconds."""
+        buffers = wire.pack([name, fields])
+        interruption = None
+        with self._ended_on_failure():
+            for buffer in buffers:
+                self._requests.sendall(buffer)
+            try:
+                self._await_reply(patience)
+            except KeyboardInterrupt as caught:
+                interruption = caught
+                self.stop()
+                if not self._has_replied(GRACE_SECONDS):
+                    raise
+            reply = wire.unpack(self._replies)
+        self._console.relay()
+        if interruption:
+            raise interruption
+        if "refusal" in reply:
+            raise ValueError(reply["refusal"])
+        if "fault" in reply:
+            raise EngineError(reply["fault"])
+        return reply["value"]
+
+    def close(self) -> None:
+        """End the engine and whatever it started."""
+        if self.alive:
+            os.killpg(self.pid, signal.SIGKILL)
+        self._process.wait()
+        self.disown()
+
+    def disown(self) -> None:
+        """Close this process's ends. After a fork, that leaves the engine to the parent."""
+        for end in (self._requests, self._control, self._lifeline):
+            if end.fileno() >= 0:
+                os.close(end.detach())
+        self._console.close()
+
+    @contextlib.contextmanager
+    def _ended_on_failure(self) -> Any:
+        """An exchange that stops halfway leaves the stream unusable."""
+        if self._requests.fileno() < 0:
+            raise EngineLost("The engine has ended.")
+        try:
+            yield
+        except (EOFError, ConnectionError):
+            raise lost(how_it_ended(self._process.wait()), self._last_words()) from None
+        except BaseException:
+            self.close()
+            raise
+
+    def _last_words(self) -> str:
+        dump = self._console.unshown_errors()
+        self.close()
+        return dump
+
+    def _has_replied(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        poll = select.poll()
+        for descriptor in (self._requests.fileno(), *self._console.descriptors):
+            poll.register(descriptor, select.POLLIN)
+        while (left := deadline - time.monotonic()) > 0:
+            if self._requests.fileno() in dict(poll.poll(1000 * left)):
+                return True
+            self._console.collect()
+        return False
+
+    def _await_reply(self, patience: float | None) -> None:
+        started = time.monotonic()
+        while not self._has_replied(POLL_SECONDS):
+            self._console.relay_settled()
+            if patience is not None and time.monotonic() - started > patience:
+                raise self._halt("was still running long after the time limit")
+            if self._memory_limit and self.memory() > self._memory_limit:
+                limit = f"{self._memory_limit / 1e6:.0f} MB (PYSR_LIKE_MEMORY_MB)"
+                raise self._halt(f"passed its memory limit of {limit}")
+
+    def _halt(self, why: str) -> EngineLost:
+        # On this signal Julia prints where each thread is, which names the culprit.
+        self._process.terminate()
+        self._has_replied(GRACE_SECONDS)
+        return lost(why, self._last_words())

@@ -1,0 +1,40 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parents[1]
+
+# Tests never contact Julia's servers, and never open a window.
+os.environ["PYTHON_JULIAPKG_OFFLINE"] = "yes"
+os.environ["MPLBACKEND"] = "Agg"
+# Child processes import this checkout.
+os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT), *filter(None, [os.getenv("PYTHONPATH")])])
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    """Fits write a run folder under the working directory."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run_python():
+    """Run source in a new Python, require exit status 0, and return what it printed."""
+
+    def run(source, **variables):
+        command = [sys.executable, "-c", textwrap.dedent(source)]
+        done = subprocess.run(
+            command, env=os.environ | variables, capture_output=True, text=True, timeout=600
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
