@@ -14,7 +14,7 @@ class EngineLost(EngineError):
 
 SUSPECT = "The likely source is Julia or Python code given as an operator, loss, hook or template"
 
-# Julia prints `function at file:line` for each frame. User code has its argument's name as its file.
+# Julia prints `function at file:line` for each frame. The file of user code is its argument.
 _USER_FRAME = re.compile(r"^(\S+) at (?:\./)?(?!none:)([^/.\n]+):\d+", re.MULTILINE)
 
 

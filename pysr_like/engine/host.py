@@ -16,7 +16,7 @@ from typing import Any
 
 
 def end_with_parent(lifeline: int) -> None:
-    """Have Linux end this process when the parent's end of the pipe closes, whatever it is doing."""
+    """Have Linux end this process when the parent's end closes, even if the GIL is stuck."""
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 

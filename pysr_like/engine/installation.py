@@ -1,4 +1,4 @@
-"""Finds or installs Julia and PythonCall once, compiles our Julia packages, and remembers it all."""
+"""Finds or installs Julia and PythonCall, compiles our Julia packages, and remembers both."""
 
 from __future__ import annotations
 

@@ -71,7 +71,7 @@ class Engine:
             return 0
 
     def prepare(self) -> None:
-        """Wait for the boot, lower the stop flag, and share this process's folder and import path."""
+        """Wait for the boot, lower the stop flag, and share our folder and import path."""
         with self._ended_on_failure():
             if self._memory_limit is None:
                 self._await_reply(None)

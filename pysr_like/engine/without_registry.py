@@ -50,7 +50,7 @@ def _is_supported(executable: str) -> bool:
 def _made_once(link: Path, make: Callable[[Path], None]) -> Path:
     """The folder behind `link`, which appears only once `make` has finished.
 
-    Each attempt gets a folder of its own, because the programs of a killed one may still be writing.
+    Each attempt gets a folder of its own, because a killed one may still be writing.
     """
     if not link.exists():
         link.unlink(missing_ok=True)

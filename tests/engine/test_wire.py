@@ -12,7 +12,14 @@ scalars = st.one_of(
     st.none(),
     st.booleans(),
     st.integers(),
-    st.sampled_from([sign * 2**bits + step for sign in (1, -1) for bits in (5, 7, 8, 15, 16, 31, 32, 63, 64) for step in (-1, 0)]),
+    st.sampled_from(
+        [
+            sign * 2**bits + step
+            for sign in (1, -1)
+            for bits in (5, 7, 8, 15, 16, 31, 32, 63, 64)
+            for step in (-1, 0)
+        ]
+    ),
     st.floats(allow_nan=False),
     st.complex_numbers(allow_nan=False),
     st.text(),
