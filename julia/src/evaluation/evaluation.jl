@@ -1,0 +1,2 @@
+include("kernels.jl")
+include("evaluator.jl")

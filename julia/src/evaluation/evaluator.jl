@@ -1,0 +1,102 @@
+"Rows evaluated at a time: few enough that a tree's live values stay in the first-level cache."
+const BLOCK_ROWS = 512
+
+"Scratch space for evaluating trees over values of type `T`. One thread uses it at a time."
+struct Evaluator{T}
+    language::Language
+    frame::Frame{T}
+    "Two for each stack position, so that a result never lands on its own argument."
+    registers::Vector{Vector{T}}
+    block_rows::Int
+end
+
+function Evaluator{T}(language::Language, rows::Int=BLOCK_ROWS) where {T}
+    return Evaluator{T}(language, Frame{T}(0), Vector{T}[], clamp(rows, 1, BLOCK_ROWS))
+end
+
+@noinline function deepen!(evaluator::Evaluator{T}) where {T}
+    resize!(evaluator.frame.operands, length(evaluator.frame.operands) + 1)
+    for _ in 1:2
+        push!(evaluator.registers, Vector{T}(undef, evaluator.block_rows))
+    end
+end
+
+"""
+Evaluate `rows` rows after `offset`, at most a block. Returns them as a slice that lasts until the
+next call, or `nothing` if an operator failed. Invalid real rows come back as NaN or infinite.
+"""
+function evaluate_block!(
+    evaluator::Evaluator{T}, tree::Tree, columns::Vector{Vector{T}}, offset::Int, rows::Int
+) where {T}
+    (; language, frame, registers) = evaluator
+    stack, top = frame.operands, 0
+    frame.rows = rows
+    for node in tree
+        top += 1 - node.arity
+        top > length(stack) && deepen!(evaluator)
+        if node.kind == VARIABLE
+            stack[top] = Slice(columns[node.index], offset)
+            continue
+        end
+        taken = node.kind == CALL && stack[top].data === registers[2top]
+        result = Slice(registers[2top - taken], 0)
+        if node.kind == CALL
+            frame.first, frame.result = top, result
+            run!(language, language.operators[node.index], frame) || return nothing
+        else
+            fill_rows!(result, node.value::T, rows)
+        end
+        stack[top] = result
+    end
+    return stack[1]
+end
+
+@inline function fill_rows!(slice::Slice{T}, value::T, rows::Int) where {T}
+    for i in 1:rows
+        slice[i] = value
+    end
+end
+
+"Write the tree's value on each row to `result`. False if any is invalid."
+function evaluate!(result::Vector{T}, evaluator::Evaluator{T}, tree::Tree, columns::Vector{Vector{T}}) where {T}
+    valid = true
+    for offset in 0:(evaluator.block_rows):(length(result) - 1)
+        rows = min(evaluator.block_rows, length(result) - offset)
+        block = evaluate_block!(evaluator, tree, columns, offset, rows)
+        if block === nothing
+            T <: AbstractFloat || return false
+            fill_rows!(Slice(result, offset), T(NaN), rows)
+            valid = false
+        else
+            valid &= store_rows!(Slice(result, offset), block, rows)
+        end
+    end
+    return valid
+end
+
+function store_rows!(result::Slice{T}, block::Slice{T}, rows::Int) where {T}
+    copyto!(result.data, result.offset + 1, block.data, block.offset + 1, rows)
+    return true
+end
+
+function store_rows!(result::Slice{T}, block::Slice{T}, rows::Int) where {T<:AbstractFloat}
+    invalid = 0
+    @simd ivdep for i in 1:rows
+        result[i] = tainted(block[i], (block[i],))
+        invalid += !isfinite(block[i])
+    end
+    return invalid == 0
+end
+
+columns_of(X::AbstractMatrix) = [X[:, j] for j in axes(X, 2)]
+
+"""
+    evaluate(language, tree, X) -> (values, valid)
+
+The tree's value on each row of `X`. Invalid real rows are NaN; for other types the values mean
+nothing unless `valid`.
+"""
+function evaluate(language::Language, tree::Tree, X::AbstractMatrix{T}) where {T}
+    result = Vector{T}(undef, size(X, 1))
+    return result, evaluate!(result, Evaluator{T}(language, size(X, 1)), tree, columns_of(X))
+end

@@ -1,0 +1,49 @@
+"Rows that constants are fitted to, in double precision whatever the user's."
+struct Sample
+    data::Dataset{Float64}
+    loss::RowLoss
+    "For squared error, the roots of the weights, scaled so that the loss is a plain sum of squares."
+    root_weights::Vector{Float64}
+    "The loss at or below which a fit to these rows is exact."
+    exact_loss::Float64
+    perfect_loss::Float64
+end
+
+function Sample(problem::Problem, source::Dataset, loss::RowLoss)
+    data = Dataset{Float64}(source.columns, source.y, source.weights, nothing)
+    weights = something(data.weights, ones(row_count(data)))
+    perfect, rounding = loss_limits(problem.language, source, loss, problem.nonnegative)::NTuple{2,Float64}
+    return Sample(data, loss, sqrt.(weights ./ sum(weights)), perfect + rounding, perfect)
+end
+
+row_count(sample::Sample) = row_count(sample.data)
+
+"The judge's rows under the user's loss."
+judge_sample(problem::Problem) = shared(() -> Sample(problem, problem.judge, problem.loss), problem, :judge)::Sample
+
+"""
+Fill `scales` and `residuals` so that the loss near `predictions` is, up to a constant, the sum of
+`(residuals - scales * change)^2`.
+"""
+function linearise!(scales::Slice, residuals::Slice, ::SquaredError, sample::Sample, predictions::Slice)
+    (; root_weights), y = sample, sample.data.y
+    @inbounds @simd ivdep for i in eachindex(y)
+        scales[i] = root_weights[i]
+        residuals[i] = root_weights[i] * (y[i] - predictions[i])
+    end
+end
+
+# Iteratively reweighted least squares: the parabola with the loss's slope, and its vertex as far
+# away as the target is. That majorises robust losses and is Fisher scoring for likelihoods.
+function linearise!(scales::Slice, residuals::Slice, loss::Elementwise, sample::Sample, predictions::Slice)
+    (; y, weights), total = sample.data, total_weight(sample.data)
+    least_gap = 1e-6 * sum(i -> abs(y[i] - predictions[i]), eachindex(y)) / length(y) + floatmin(Float64)
+    for i in eachindex(y)
+        at(p) = weights === nothing ? row_loss(loss, p, y[i]) : row_loss(loss, p, y[i], weights[i])
+        gap = max(abs(y[i] - predictions[i]), least_gap)
+        h = max(1e-4 * min(gap, abs(predictions[i]) + least_gap), 4eps(predictions[i]))
+        slope = (at(predictions[i] + h) - at(predictions[i] - h)) / (2h * total)
+        scales[i] = isfinite(slope) ? sqrt(abs(slope) / 2gap) : 0.0
+        residuals[i] = -copysign(scales[i] * gap, slope)
+    end
+end

@@ -1,0 +1,105 @@
+# Final constants: fitted to convergence, then made simple where the data allow it.
+
+"The most rows that constants are fitted to."
+const MOST_FITTED_ROWS = 50_000
+
+released(tree::Tree) = [node.kind == CONSTANT ? parameter(node.value) : node for node in tree]
+
+"Write fitted values to the free constants of `tree`."
+function store!(tree::Tree, tape::Tape, constants::Vector{Float64})
+    for (i, value) in zip(tape.free, constants)
+        tree[i] = parameter(value)
+    end
+    return tree
+end
+
+"Fit the free constants of `tree` in place, to convergence."
+function converge!(fitter::Fitter, tree::Tree)
+    constants = load!(fitter.tape, tree)
+    loss = fit!(fitter, constants; iterations=fitter.tape.sample.loss isa SquaredError ? 30 : 80, tolerance=1e-6)
+    store!(tree, fitter.tape, constants)
+    return loss
+end
+
+"""
+The simplest number within `margin` of `x`, or `nothing`: an integer, a small fraction or one of π.
+Each family is tried only if its members lie far apart beside the margin, so that a match means
+something.
+"""
+function simple_number(x::Float64, margin::Float64)
+    for unit in (1.0, Float64(π)), denominator in (1, 2, 3, 4, 5, 6, 8, 10)
+        spacing = unit / denominator
+        numerator = round(x / spacing)
+        rarity = 8 * denominator * (unit == 1 ? 1 : 8)
+        0 < abs(numerator) <= (unit == 1 ? 100 : 8) && margin * rarity < spacing || continue
+        abs(numerator * spacing - x) <= margin && return numerator * unit / denominator
+    end
+    return nothing
+end
+
+"The shortest decimal within `margin` of `x`, if it is far shorter than chance would give."
+function short_decimal(x::Float64, margin::Float64)
+    for digits in 1:9
+        rounded = round(x; sigdigits=digits)
+        abs(rounded - x) <= margin < abs(x) * 10.0^-(digits + 1) && return parse(Float64, decimal_text(x, digits))
+    end
+    return nothing
+end
+
+# Rounding in binary misses the double nearest to a decimal at large exponents.
+decimal_text(x::Float64, digits::Int) = Base.Ryu.writeexp(x, digits - 1)
+
+"The loss that snapping may reach: about two standard errors' worth, and never a material one."
+function allowed_loss(sample::Sample, loss::Float64)
+    loss <= sample.exact_loss && return sample.exact_loss
+    isfinite(sample.perfect_loss) || return loss
+    return loss + (loss - sample.perfect_loss) * min(4 / row_count(sample), 0.004)
+end
+
+"Fit the constants of a tree, and snap them one at a time while the loss stays within `allowed_loss`."
+function fitted_and_snapped(fitter::Fitter, original::Tree)
+    tree = released(original)
+    loss = converge!(fitter, tree)
+    isfinite(loss) || return original
+    sample, refused = fitter.tape.sample, Int[]
+    ceiling = allowed_loss(sample, loss)
+    slack = loss <= sample.exact_loss ? ceiling - sample.perfect_loss : ceiling - loss
+    while (covariance = covariance!(fitter)) !== nothing
+        snap = next_snap(tree, fitter.tape.free, covariance, slack, refused)
+        snap === nothing && break
+        trial = setindex!(copy(tree), constant(snap[2]), snap[1])
+        if converge!(fitter, trial) <= ceiling
+            tree = trial
+        else
+            push!(refused, snap[1])
+            forward!(fitter.tape, load!(fitter.tape, tree))
+        end
+    end
+    return tree
+end
+
+function next_snap(tree::Tree, free::Vector{Int}, covariance::Matrix{Float64}, slack::Float64, refused::Vector{Int})
+    for nearest in (simple_number, short_decimal), (k, i) in enumerate(free)
+        i in refused && continue
+        x = real_value(tree[i])
+        value = nearest(x, max(sqrt(abs(slack * covariance[k, k])), 4eps(x)))
+        value === nothing || return (i, value)
+    end
+    return nothing
+end
+
+"The tree with its constants fitted to a sample and written in the user's precision."
+function refined(problem::Problem, fitter::Fitter, tree::Tree)
+    narrow = problem.language.domain.type === Float32
+    return map(fitted_and_snapped(fitter, tree)) do node
+        has_value(node) ? constant(narrow ? Float32(real_value(node)) : real_value(node)) : node
+    end
+end
+
+function refitted_on_more_rows(problem::Problem, tree::Tree)
+    sample = shared(problem, :more_rows) do
+        rows = random_rows(Xoshiro(1), row_count(problem.data)::Int, MOST_FITTED_ROWS)
+        Sample(problem, subset(problem.data, sort!(rows)), problem.loss)
+    end::Sample
+    return with_fitter(fitter -> refined(problem, fitter, tree), problem, sample)
+end

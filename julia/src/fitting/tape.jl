@@ -1,0 +1,194 @@
+"A node of a loaded tree. Its arguments are the node before it and, going left, each `sibling`."
+struct Instruction
+    "The operator's position, or 0 for a leaf."
+    operator::Int
+    code::Int
+    sibling::Int
+    "Whether a free constant lies at or below it."
+    varies::Bool
+end
+
+"Evaluates a tree on a sample, with derivatives in its free constants by one backward sweep."
+mutable struct Tape
+    const language::Language
+    const sample::Sample
+    const rows::Int
+    const frame::Frame{Float64}
+    const instructions::Vector{Instruction}
+    "The position of each free constant."
+    const free::Vector{Int}
+    const values::Vector{Slice{Float64}}
+    "The derivative of the scaled prediction in each node. At free constants, the Jacobian."
+    const adjoints::Vector{Slice{Float64}}
+    memory::Vector{Float64}
+    "The step of a finite difference, relative to the argument."
+    const nudge::Float64
+    "Work done, in the units of a job."
+    work::Float64
+end
+
+function Tape(problem::Problem, sample::Sample)
+    language = fitting_language(problem)
+    frame = Frame{Float64}(maximum(op -> op.arity, language.operators))
+    frame.rows = row_count(sample)
+    nudge = problem.language.domain.type === Float64 ? 1e-7 : 1e-3
+    return Tape(language, sample, frame.rows, frame, [], [], [], [], [], nudge, 0.0)
+end
+
+"A user's single-precision operator, called on doubles."
+struct InSinglePrecision{F}
+    f::F
+end
+(op::InSinglePrecision)(arguments::Vararg{Float64,N}) where {N} = Float64(op.f(map(Float32, arguments)...))
+
+"The user's operators in their places, then all the built-ins for the search's own use."
+function fitting_language(problem::Problem)
+    return shared(problem, :fitting_language) do
+        (; domain, operators, failures, lock) = problem.language
+        own = map(operators) do op
+            op.code == 0 && domain.type === Float32 ? Operator(op.name, op.arity, InSinglePrecision(op.f)) : op
+        end
+        return Language(numbers(Float64), [own; BUILTIN_OPERATORS], failures, lock)
+    end::Language
+end
+
+const SCRATCH_SLOTS = 3
+
+# Slots are padded to whole cache lines. The scratch ones come first, then two for each node.
+slot(tape::Tape, index::Int) = Slice(tape.memory, (index - 1) * ((tape.rows + 7) & ~7))
+value_slot(tape::Tape, node::Int) = slot(tape, SCRATCH_SLOTS + 2node - 1)
+adjoint_slot(tape::Tape, node::Int) = slot(tape, SCRATCH_SLOTS + 2node)
+
+residuals(tape::Tape) = slot(tape, 1)
+predictions(tape::Tape) = tape.values[end]
+jacobian_column(tape::Tape, index::Int) = tape.adjoints[tape.free[index]]
+
+real_value(node::Node) = node.value isa Float64 ? node.value::Float64 : Float64(node.value::Float32)
+
+"Load a tree and evaluate what does not vary. `PARAMETER` nodes are the free constants."
+function load!(tape::Tape, tree::Tree)
+    (; instructions, values) = tape
+    needed = slot(tape, SCRATCH_SLOTS + 2length(tree) + 1).offset
+    needed > length(tape.memory) && (tape.memory = Vector{Float64}(undef, max(needed + needed ÷ 2, 512)))
+    foreach(list -> resize!(list, length(tree)), (instructions, values, tape.adjoints))
+    empty!(tape.free)
+    for (i, node) in enumerate(tree)
+        sibling, varies = i - 1, node.kind == PARAMETER
+        for _ in 1:(node.arity)
+            varies |= instructions[sibling].varies
+            sibling = instructions[sibling].sibling
+        end
+        operator = node.kind == CALL ? Int(node.index) : 0
+        instructions[i] = Instruction(operator, operator == 0 ? 0 : tape.language.operators[operator].code, sibling, varies)
+        values[i] = node.kind == VARIABLE ? Slice(tape.sample.data.columns[node.index], 0) : value_slot(tape, i)
+        node.kind == PARAMETER && push!(tape.free, i)
+        node.kind == CONSTANT && fill_rows!(values[i], real_value(node), tape.rows)
+        node.kind == CALL && !varies && execute!(tape, i, values[i])
+    end
+    tape.work += 30length(tree)
+    return Float64[real_value(tree[i]) for i in tape.free]
+end
+
+"Run node `i` into `result`. The argument at node `swapped` is read from `replacement`."
+@inline function execute!(tape::Tape, i::Int, result::Slice, swapped::Int=0, replacement::Slice=result)
+    (; frame, language, instructions) = tape
+    operator, argument = language.operators[instructions[i].operator], i - 1
+    for k in (operator.arity):-1:1
+        frame.operands[k] = argument == swapped ? replacement : tape.values[argument]
+        argument = instructions[argument].sibling
+    end
+    frame.result = result
+    run!(language, operator, frame) || fill_rows!(result, NaN, tape.rows)
+    tape.work += 12 + tape.rows * (0 < operator.code <= code"cube" ? 0.1 : 0 < operator.code <= code"abs" ? 0.5 : 4.0)
+    return nothing
+end
+
+"The loss with these free constants; Inf if any row is invalid."
+function forward!(tape::Tape, constants::Vector{Float64})
+    for (value, i) in zip(constants, tape.free)
+        fill_rows!(tape.values[i], value, tape.rows)
+    end
+    for (i, instruction) in enumerate(tape.instructions)
+        instruction.varies && instruction.operator != 0 && execute!(tape, i, tape.values[i])
+    end
+    tape.work += (length(constants) + 2) * (8 + 0.08tape.rows)
+    (; loss, data, root_weights) = tape.sample
+    total, values = 0.0, predictions(tape)
+    if loss isa SquaredError
+        @inbounds @simd for i in eachindex(root_weights)
+            total += abs2(root_weights[i] * (data.y[i] - values[i]))
+        end
+    else
+        total = guarded(() -> block_loss(loss, values, data, 0, tape.rows) / total_weight(data), tape)
+    end
+    return isfinite(total) ? total : Inf
+end
+
+"The result of a call that runs the user's loss, or Inf if that throws."
+function guarded(f::F, tape::Tape) where {F}
+    tape.work += 2tape.rows
+    try
+        return f()::Float64
+    catch error
+        record_failure!(tape.language, "loss", error)
+        return Inf
+    end
+end
+
+"After `forward!`, find the residuals and the Jacobian. False if the loss cannot be linearised."
+function backward!(tape::Tape)
+    (; instructions, adjoints, sample) = tape
+    root = length(instructions)
+    adjoints[root] = adjoint_slot(tape, root)
+    if sample.loss isa SquaredError
+        linearise!(adjoints[root], residuals(tape), sample.loss, sample, predictions(tape))
+    else
+        linearised() = (linearise!(adjoints[root], residuals(tape), sample.loss, sample, predictions(tape)); 0.0)
+        isfinite(guarded(linearised, tape)) || return false
+    end
+    for i in root:-1:1
+        instructions[i].varies || continue
+        argument = i - 1
+        while argument != instructions[i].sibling
+            instructions[argument].varies && (adjoints[argument] = pull_back!(tape, i, argument))
+            argument = instructions[argument].sibling
+        end
+    end
+    return true
+end
+
+@inline function map_rows!(f::F, tape::Tape, result::Slice, inputs::Vararg{Slice,N}) where {F,N}
+    @simd ivdep for i in 1:(tape.rows)
+        result[i] = f(map(input -> input[i], inputs)...)
+    end
+    tape.work += 10 + 0.12tape.rows
+    return result
+end
+
+"The adjoint of `argument`, from that of the call at `i`."
+function pull_back!(tape::Tape, i::Int, argument::Int)
+    code, is_last = tape.instructions[i].code, argument == i - 1
+    above, value, x, result = tape.adjoints[i], tape.values[i], tape.values[argument], adjoint_slot(tape, argument)
+    (code == code"+" || (code == code"-" && !is_last)) && return above
+    code in (code"-", code"neg") && return map_rows!(-, tape, result, above)
+    code == code"*" && return map_rows!(*, tape, result, above, tape.values[is_last ? tape.instructions[argument].sibling : i - 1])
+    code == code"/" && !is_last && return map_rows!(/, tape, result, above, tape.values[i - 1])
+    code in (code"/", code"inv") && return map_rows!((a, v, x) -> -a * v / x, tape, result, above, value, x)
+    code == code"square" && return map_rows!((a, x) -> 2a * x, tape, result, above, x)
+    code == code"cube" && return map_rows!((a, x) -> 3a * x * x, tape, result, above, x)
+    code == code"sqrt" && return map_rows!((a, v) -> ifelse(v > 0, a / 2v, 0.0), tape, result, above, value)
+    code == code"exp" && return map_rows!(*, tape, result, above, value)
+    code == code"log" && return map_rows!(/, tape, result, above, x)
+    code == code"sin" && return map_rows!((a, x) -> a * vector_cos(x), tape, result, above, x)
+    code == code"cos" && return map_rows!((a, x) -> -a * vector_sin(x), tape, result, above, x)
+    code == code"tanh" && return map_rows!((a, v) -> a * (1 - v * v), tape, result, above, value)
+    code == code"abs" && return map_rows!(flipsign, tape, result, above, x)
+    # Any other operator, a user's included, by a step towards zero, which tends to stay in its domain.
+    nudge = tape.nudge
+    moved = map_rows!(x -> ifelse(x == 0, nudge, x * (1 - nudge)), tape, slot(tape, 2), x)
+    execute!(tape, i, slot(tape, 3), argument, moved)
+    return map_rows!(tape, result, above, slot(tape, 3), value, moved, x) do a, shifted, v, moved, x
+        slope = (shifted - v) / (moved - x)
+        ifelse(isfinite(slope), a * slope, 0.0)
+    end
+end

@@ -1,0 +1,101 @@
+"Tables with more rows than this are searched on a sample of `JUDGE_ROWS`."
+const LARGE_TABLE = 10_000
+const JUDGE_ROWS = 4096
+
+"Everything that decides what a good answer is."
+struct Problem
+    language::Language
+    data::Dataset
+    loss::Loss
+    rules::Rules
+    "How many variables each tree of a candidate has: one entry, unless it fills a template."
+    inputs::Vector{Int}
+    "How many parameter values follow the trees."
+    parameters::Int
+    "Whether the loss is never negative."
+    nonnegative::Bool
+    "Whether constants may be fitted, and not only drawn and mutated."
+    tune_constants::Bool
+    "The rows that rank candidates during the search: all of them, unless the table is large."
+    judge::Dataset
+    "On the judge's rows, the loss of a perfect prediction and what rounding can add to it."
+    perfect_loss::Float64
+    rounding_loss::Float64
+    "What the islands work out from the problem once, and share."
+    cache::Dict{Any,Any}
+    lock::ReentrantLock
+end
+
+"""
+    Problem(language, data; loss, rules, inputs, parameters, nonnegative, tune_constants, batch_size)
+
+`batch_size` sets how many rows rank candidates during the search. The front is scored on all rows.
+"""
+function Problem(
+    language::Language,
+    @nospecialize(data::Dataset);
+    @nospecialize(loss::Loss = SquaredError()),
+    rules::Rules=Rules(),
+    inputs::Vector{Int}=[length(data.columns)::Int],
+    parameters::Int=0,
+    nonnegative::Bool=true,
+    tune_constants::Bool=true,
+    batch_size::Int=row_count(data) > LARGE_TABLE ? JUDGE_ROWS : typemax(Int),
+)
+    judge = data
+    if batch_size < row_count(data) && (loss isa RowLoss || loss.batching)
+        judge = subset(data, union(random_rows(Xoshiro(0), row_count(data), batch_size), extreme_rows(data)))
+    end
+    perfect, rounding = loss_limits(language, judge, loss, nonnegative)::NTuple{2,Float64}
+    return Problem(
+        language, data, loss, rules, inputs, parameters, nonnegative, tune_constants,
+        judge, perfect, rounding, Dict(), ReentrantLock(),
+    )
+end
+
+"How far, relative to its size, rounding may move a prediction."
+rounding_error(::Type{T}) where {T<:Number} = real(T) === Float64 ? 1e-13 : 2.0 * eps(real(T))
+
+function loss_limits(::Language, @nospecialize(_::Dataset), @nospecialize(_::Loss), nonnegative::Bool)
+    return (nonnegative ? 0.0 : -Inf, 0.0)
+end
+
+function loss_limits(language::Language, data::Dataset{T}, loss::RowLoss, nonnegative::Bool) where {T<:Number}
+    function loss_at(factor)
+        scaled = Dataset{T}([T.(data.y .* factor)], data.y, data.weights, nothing)
+        return score(Scorer(language, scaled, loss, false), [variable(1)])
+    end
+    perfect = loss_at(1.0)
+    # Margin losses go on falling past the target, and some likelihoods are undefined at it.
+    isfinite(perfect) && perfect <= min(loss_at(0.99), loss_at(1.01)) || return (nonnegative ? 0.0 : -Inf, 0.0)
+    rounding = abs(loss_at(1 + rounding_error(T)) - perfect)
+    return (perfect, isfinite(rounding) ? rounding + 64eps(perfect) * !iszero(perfect) : 0.0)
+end
+
+Scorer(problem::Problem, @nospecialize(data::Dataset = problem.judge)) =
+    Scorer(problem.language, data, problem.loss, problem.nonnegative)
+
+"Whether only rounding keeps this loss from being perfect."
+is_exact(problem::Problem, loss::Float64) = loss <= problem.perfect_loss + problem.rounding_loss
+
+"The loss that a larger equation must beat, so that a gain at rounding level earns nothing."
+function loss_to_beat(problem::Problem, loss::Float64)
+    is_exact(problem, loss) && return -Inf
+    return isfinite(loss) ? loss - problem.rounding_loss / 2 - 1e-7 * abs(loss) : loss
+end
+
+"Whether the search can use derivatives and least squares."
+is_real(problem::Problem) = is_real(problem.language.domain) && problem.loss isa RowLoss
+
+complexity(problem::Problem, tree::Tree) = complexity(problem.rules, tree)
+
+"Whether the tree is a valid answer. No row is evaluated."
+function obeys_rules(problem::Problem, tree::Tree, size::Int=complexity(problem, tree))
+    return size <= problem.rules.maxsize && is_well_formed(problem.rules, problem.language, tree)
+end
+
+"The result of `make()`, made once for each problem and key. It must depend on those alone."
+function shared(make::F, problem::Problem, key) where {F}
+    slot, guard = @lock problem.lock get!(() -> (Ref{Any}(nothing), ReentrantLock()), problem.cache, key)
+    return @lock guard (slot[] === nothing ? (slot[] = make()) : slot[])
+end

@@ -1,0 +1,5 @@
+include("units.jl")
+include("rules.jl")
+include("dataset.jl")
+include("losses.jl")
+include("definition.jl")

@@ -1,0 +1,30 @@
+"""
+A scored tree. Members are ranked by `merit`: the loss, made worse for a tree that is unsafe between
+the data's rows.
+"""
+struct Member
+    tree::Tree
+    complexity::Int
+    loss::Float64
+    merit::Float64
+end
+
+Member(tree::Tree, complexity::Int, loss::Float64) = Member(tree, complexity, loss, loss)
+
+"A Pareto front: complexity rises and merit falls."
+const Archive = Vector{Member}
+
+"The merit that a tree of this complexity must beat to enter."
+function merit_to_beat(archive::Archive, problem::Problem, complexity::Int)
+    place = findlast(member -> member.complexity <= complexity, archive)
+    return place === nothing ? Inf : loss_to_beat(problem, archive[place].merit)
+end
+
+"Add the member if it earns a place, dropping those that it outdoes. Says whether it did."
+function admit!(archive::Archive, problem::Problem, member::Member)
+    member.merit < merit_to_beat(archive, problem, member.complexity) || return false
+    bar = loss_to_beat(problem, member.merit)
+    filter!(other -> other.complexity < member.complexity || other.merit < bar, archive)
+    insert!(archive, count(other -> other.complexity < member.complexity, archive) + 1, member)
+    return true
+end

@@ -1,0 +1,48 @@
+"""
+The equations found so far, from the simplest, each with its loss on all rows. Losses fall strictly.
+For a large table this takes a pass over it for each new equation; `search.archive` is free, but its
+losses are those of a sample.
+"""
+function front(search::Search)
+    (; problem, archive) = search
+    result = Archive()
+    for member in scored_on_all_rows(search, archive)
+        admit!(result, problem, Member(member.tree, member.complexity, member.loss))
+    end
+    filter!(entry -> any(member -> tree_hash(member.tree) == first(entry), archive), search.scored)
+    return result
+end
+
+function scored_on_all_rows(search::Search, members::Vector{Member})
+    (; problem, scored) = search
+    problem.judge === problem.data && return members
+    new = filter(member -> !haskey(scored, tree_hash(member.tree)), members)
+    for (member, result) in zip(new, threaded_map(member -> on_all_rows(problem, member), new))
+        scored[tree_hash(member.tree)] = result
+    end
+    return [scored[tree_hash(member.tree)] for member in members]
+end
+
+function on_all_rows(problem::Problem, member::Member)
+    # The few rows that rank candidates do not pin constants down as well as the table can.
+    refit = is_real(problem) && problem.tune_constants && !is_exact(problem, member.loss)
+    scorer = Scorer(problem, problem.data)
+    for tree in (refit ? refitted_on_more_rows(problem, member.tree) : member.tree, member.tree)
+        loss = score(scorer, tree)
+        isfinite(loss) && return Member(tree, member.complexity, loss)
+    end
+    return Member(member.tree, member.complexity, Inf)
+end
+
+"Whether `condition(loss, complexity)` holds for an equation, with its loss on all rows."
+function any_equation(@nospecialize(condition), search::Search)
+    meets(member::Member) = condition(member.loss, member.complexity)::Bool
+    return any(member -> meets(member) && meets(only(scored_on_all_rows(search, [member]))), search.archive)
+end
+
+"Whether the fit is exact and has stopped getting shorter."
+function is_settled(search::Search)
+    (; problem, steps, improved_at) = search
+    steps - improved_at >= steps_per_iteration(problem) + improved_at ÷ 4 || return false
+    return any_equation((loss, _) -> is_exact(problem, loss), search)
+end

@@ -1,0 +1,100 @@
+"When to cut a step short: at a `time()`, or once another thread sets `stop`."
+struct Deadline
+    time::Float64
+    stop::Threads.Atomic{Bool}
+end
+
+Deadline(time::Real=Inf) = Deadline(time, Threads.Atomic{Bool}(false))
+
+has_passed(deadline::Deadline) = deadline.stop[] || (deadline.time < Inf && time() >= deadline.time)
+
+"""
+A proposer and its state. A subtype provides
+
+- `work!(island, job)`: `propose!` trees until `is_over(job)`, drawing only on `job.rng`;
+- `to_plain(language, island)`: a `Dict{String,Any}` of plain data with a `"kind"`;
+- `island_from_plain(::Val{kind}, problem, data)`: its inverse, after which the island acts the same;
+- optionally `rescore!(island, problem)`, for when the data or the loss has changed.
+"""
+abstract type Island end
+
+function work! end
+function island_from_plain end
+rescore!(::Island, ::Problem) = nothing
+
+"One island's share of one step. Its outcome depends on nothing but the island and these fields."
+mutable struct Job
+    const problem::Problem
+    const rng::Xoshiro
+    "Steps finished before this one."
+    const step::Int
+    "The front as it stood when the step began, plus what this job has added."
+    const archive::Archive
+    const deadline::Deadline
+    "Scores on the judge's rows."
+    const scorer::Scorer
+    "Work left, in units of about a nanosecond. It is counted and never timed."
+    work::Float64
+    evaluations::Int
+    const max_evaluations::Int
+end
+
+is_over(job::Job) = job.work <= 0 || job.evaluations >= job.max_evaluations || has_passed(job.deadline)
+
+function spend!(job::Job, work::Real, evaluations::Int=0)
+    job.work -= work
+    job.evaluations += evaluations
+    return nothing
+end
+
+"The work of scoring a tree. An objective's cost is unknown, so each call counts the same."
+function scoring_work(problem::Problem, tree::Tree, rows::Int)
+    problem.loss isa Objective && return 4000.0
+    return is_real(problem) ? 600 + length(tree) * (15 + 0.15rows) : 1500 + length(tree) * (40 + 0.5rows)
+end
+
+"The loss of a tree, paid for from the job's work."
+function score!(job::Job, tree::Tree, bound::Float64=Inf, @nospecialize(scorer::Scorer = job.scorer))
+    spend!(job, scoring_work(job.problem, tree, row_count(scorer.data)::Int), 1)
+    return score(scorer, tree, bound)
+end
+
+"How much worse than its loss an equation ranks when it has a pole between rows."
+const POLE_HANDICAP = 1.5
+
+function handicapped(problem::Problem, loss::Float64)
+    excess = isfinite(problem.perfect_loss) ? loss - problem.perfect_loss : abs(loss)
+    return is_exact(problem, loss) ? loss : loss + (POLE_HANDICAP - 1) * excess
+end
+
+"""
+The one gate to the front: the tree must keep the rules and beat every simpler equation by the
+user's loss. Says whether it got in.
+"""
+function propose!(job::Job, tree::Tree)
+    (; problem, archive) = job
+    size = complexity(problem, tree)
+    obeys_rules(problem, tree, size) || return false
+    bar = merit_to_beat(archive, problem, size)
+    bar > -Inf || return false
+    loss = score!(job, tree, bar)
+    loss < bar || return false
+    merit = is_real(problem) && has_pole(problem, tree) ? handicapped(problem, loss) : loss
+    return admit!(archive, problem, Member(tree, size, loss, merit))
+end
+
+"Charge the job for what a fitter has done since it was last charged."
+function spend!(job::Job, fitter::Fitter)
+    spend!(job, fitter.tape.work, fitter.evaluations)
+    fitter.tape.work, fitter.evaluations = 0.0, 0
+    return nothing
+end
+
+"A real-valued tree with its constants fitted to the judge's rows, and snapped."
+function refined(job::Job, tree::Tree)
+    return with_fitter(job.problem, judge_sample(job.problem)) do fitter
+        result = refined(job.problem, fitter, tree)
+        spend!(job, fitter)
+        return result
+    end
+end

@@ -1,0 +1,5 @@
+include("archive.jl")
+include("job.jl")
+include("steps.jl")
+include("front.jl")
+include("snapshot.jl")

@@ -1,0 +1,102 @@
+"The work of one iteration, over all islands."
+const ITERATION_WORK = 1e8
+
+const DEFAULT_ISLANDS = 16
+
+"The whole state of a search. A seed gives one result on any number of threads."
+mutable struct Search
+    const problem::Problem
+    const seed::UInt64
+    const islands::Vector{Island}
+    const archive::Archive
+    steps::Int
+    evaluations::Int
+    "The last step that changed the most accurate member."
+    improved_at::Int
+    "Members of the archive as scored on all rows, by `tree_hash`."
+    const scored::Dict{UInt,Member}
+end
+
+"""
+    Search(problem; seed, islands, guesses)
+
+Guesses are tuned and put on the front at once, from where they reach every island.
+"""
+function Search(problem::Problem; seed::Integer=0, islands::Int=DEFAULT_ISLANDS, guesses=Tree[])
+    search = Search(problem, seed % UInt64, team(problem, islands), Archive(), 0, 0, 0, Dict())
+    add_guesses!(search, guesses)
+    return search
+end
+
+function add_guesses!(search::Search, guesses)
+    for guess in guesses
+        job = Job(search, 0)
+        propose!(job, guess)
+        obeys_rules(search.problem, guess) && propose!(job, polished(job, guess))
+        absorb!(search, job.archive, job.evaluations)
+    end
+end
+
+"Objectives may be slow, so their steps are short: progress and checkpoints come between steps."
+steps_per_iteration(problem::Problem) = problem.loss isa Objective ? 16 : 1
+
+"Iterations done so far."
+iterations(search::Search) = search.steps / steps_per_iteration(search.problem)
+
+"The job of island `index` in the next step. `max_evaluations` is shared among the islands."
+function Job(search::Search, index::Int, deadline::Deadline=Deadline(), max_evaluations::Int=typemax(Int))
+    (; problem, steps) = search
+    count = length(search.islands)
+    rng = Xoshiro(hash(index, hash(steps, search.seed)))
+    work = ITERATION_WORK / steps_per_iteration(problem) / count
+    return Job(problem, rng, steps, copy(search.archive), deadline, Scorer(problem), work, 0, cld(max_evaluations, count))
+end
+
+"Run `f` on each item, on all threads, and return the results in order."
+function threaded_map(@nospecialize(f), items::AbstractVector)
+    results, next = Vector{Any}(undef, length(items)), Threads.Atomic{Int}(1)
+    workers = map(1:min(Threads.nthreads(), length(items))) do _
+        Threads.@spawn while (i = Threads.atomic_add!(next, 1)) <= length(items)
+            results[i] = f(items[i])
+        end
+    end
+    try
+        @sync foreach(worker -> Base.@sync_add(worker), workers)
+    catch errors
+        throw(first(errors).task.exception)
+    end
+    return results
+end
+
+"Run the next step's jobs for some islands, and return them. Other processes may run the rest."
+function run_jobs!(search::Search, indices::Vector{Int}, deadline::Deadline, max_evaluations::Int)
+    # Islands are the unit of parallelism; BLAS threads would only fight them.
+    BLAS.set_num_threads(1)
+    jobs = threaded_map(indices) do index
+        job = Job(search, index, deadline, max_evaluations)
+        # Even a search with no time left returns an equation.
+        isempty(job.archive) && foreach(tree -> propose!(job, tree), simplest_trees(job))
+        is_over(job) || work!(search.islands[index], job)
+        return job
+    end
+    return Vector{Job}(jobs)
+end
+
+"Merge one job's outcome. Jobs are merged in island order, and then `steps` goes up by one."
+function absorb!(search::Search, archive::Archive, evaluations::Int)
+    for member in archive
+        admitted = admit!(search.archive, search.problem, member)
+        admitted && member === search.archive[end] && (search.improved_at = search.steps + 1)
+    end
+    search.evaluations += evaluations
+    return nothing
+end
+
+"Give every island one job. `max_evaluations` caps this step."
+function step!(search::Search, deadline::Deadline=Deadline(); max_evaluations::Int=typemax(Int))
+    for job in run_jobs!(search, collect(eachindex(search.islands)), deadline, max_evaluations)
+        absorb!(search, job.archive, job.evaluations)
+    end
+    search.steps += 1
+    return search
+end
