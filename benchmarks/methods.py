@@ -61,7 +61,8 @@ def warmed(name: str, pysr_env: Path | None = None) -> Iterator[Method]:
     table = Table(X, X[:, 0] * X[:, 1])
     if name == "pysr":
         with _pysr_process(pysr_env) as process:
-            _fit_pysr(process, table, Budget(1))
+            # PySR's clock runs while it compiles, so this fit is bounded by work.
+            _fit_pysr(process, table, Budget(600), niterations=1)
             yield partial(_fit_pysr, process)
     else:
         method = {"pysr_like": fit_pysr_like, "operon": _fit_operon}[name]
@@ -155,10 +156,12 @@ def _pysr_process(prefix: Path | None) -> "subprocess.Popen[str]":
     )
 
 
-def _fit_pysr(process: "subprocess.Popen[str]", table: Table, budget: Budget) -> Fit:
+def _fit_pysr(
+    process: "subprocess.Popen[str]", table: Table, budget: Budget, **overrides: Any
+) -> Fit:
     assert process.stdin and process.stdout
     data = vars(table) | {"X": table.X.tolist(), "y": table.y.tolist()}
-    request = {"options": shared_options(table, budget), "data": data}
+    request = {"options": shared_options(table, budget) | overrides, "data": data}
     print(json.dumps(request), file=process.stdin, flush=True)
     reply = json.loads(process.stdout.readline())
     names = [f"x{column}" for column in range(table.X.shape[1])]
