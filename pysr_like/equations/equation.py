@@ -1,0 +1,124 @@
+"""One equation of a fit."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .operators import Formula
+from .prediction import predict
+from .program import Program, compile_tree
+from .text import format_tree
+from .tree import Tree, is_constant
+from .vocabulary import Vocabulary
+
+
+class Equation:
+    """A tree and its meaning. Call it on an array or a DataFrame to predict."""
+
+    def __init__(self, tree: Tree, vocabulary: Vocabulary):
+        self.tree = tree
+        self.vocabulary = vocabulary
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Equation, (self.tree, self.vocabulary)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Equation) and self.text() == other.text()
+
+    def __hash__(self) -> int:
+        return hash(self.text())
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"Equation({self})"
+
+    def text(self, digits: int | None = None) -> str:
+        """The equation as text, exact unless ``digits`` rounds its constants."""
+        return format_tree(self.tree, self.vocabulary, digits)
+
+    @cached_property
+    def constants(self) -> list[Any]:
+        """The fitted values, in the order in which the text shows them."""
+        return [node[1] for node in self.tree if is_constant(node)]
+
+    def with_constants(self, values: Iterable[Any]) -> "Equation":
+        rest = iter(values)
+        tree = [[n[0], next(rest)] if is_constant(n) else n for n in self.tree]
+        return Equation(tree, self.vocabulary)
+
+    @cached_property
+    def program(self) -> Program:
+        self._require_formula()
+        return compile_tree(self.tree, self.vocabulary)
+
+    @property
+    def needs_julia(self) -> bool:
+        """Whether the equation has a part that Python has no formula for."""
+        return not self.vocabulary.has_formulas or bool(self.program.opaque)
+
+    def __call__(self, X: Any) -> NDArray[Any]:
+        """The value on each row of ``X``; NaN where the equation is not defined."""
+        vocabulary = self.vocabulary
+        columns = _columns(X, vocabulary)
+        if self.needs_julia and vocabulary.evaluate:
+            table = np.stack(columns, axis=1).astype(vocabulary.dtype, copy=False)
+            return vocabulary.evaluate(self.tree, table)
+        functions = self._numpy_functions
+        return predict(self.program, columns, len(X), self.constants, functions, vocabulary.dtype)
+
+    @cached_property
+    def _numpy_functions(self) -> Mapping[str, Formula]:
+        if not self.program.opaque:
+            return {}
+        from .symbolic import mapped_functions
+
+        return mapped_functions(self.program, self.vocabulary, "numpy", {})
+
+    def sympy(self) -> Any:
+        from .symbolic import to_sympy
+
+        self._require_formula()
+        return to_sympy(self.tree, self.constants, self.vocabulary)
+
+    def pytorch(self) -> Any:
+        from .torch_export import EquationModule
+
+        return EquationModule(self.text(), self.program, self.constants, self.vocabulary)
+
+    def jax(self) -> dict[str, Any]:
+        from .jax_export import to_jax
+
+        return to_jax(self.program, self.constants, self.vocabulary)
+
+    def _require_formula(self) -> None:
+        if not self.vocabulary.has_formulas:
+            cause = "a template that is not plain arithmetic"
+            raise ValueError(
+                f"A model with {cause if self.vocabulary.is_numeric else 'a type_spec'} "
+                "does not support sympy, LaTeX, PyTorch or JAX export. Use `predict`, "
+                "or the text in the `equation` column of `equations_`."
+            )
+
+
+def _columns(X: Any, vocabulary: Vocabulary) -> Sequence[NDArray[Any]]:
+    """One view into ``X`` for each variable."""
+    if not isinstance(X, pd.DataFrame):
+        X = np.asarray(X)
+        return [X[:, position] for position in vocabulary.positions(X.shape)]
+    names = vocabulary.variable_names
+    labels = {str(label).replace(" ", "_"): i for i, label in enumerate(X.columns)}
+    labels |= {str(label): i for i, label in enumerate(X.columns)}
+    if missing := [name for name in names if name not in labels]:
+        fit_had_names = not all(n[:1] == "x" and n[1:].isdigit() for n in names)
+        if fit_had_names and any(isinstance(label, str) for label in X.columns):
+            raise ValueError(f"X lacks the columns {missing} that the fit had.")
+        positions = vocabulary.positions(X.shape)
+    else:
+        positions = [labels[name] for name in names]
+    return [X.iloc[:, position].to_numpy() for position in positions]

@@ -1,0 +1,48 @@
+"""Running a program in NumPy, in blocks that stay in the processor's cache."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from joblib import cpu_count
+from numpy.typing import DTypeLike, NDArray
+
+from .namespaces import numpy_namespace
+from .operators import Formula
+from .program import Program
+
+BLOCK_ROWS = 2**15
+ROWS_PER_THREAD = 2**19
+
+
+def predict(
+    program: Program,
+    columns: Mapping[int, NDArray[Any]] | Sequence[NDArray[Any]],
+    rows: int,
+    constants: Sequence[Any],
+    functions: Mapping[str, Formula],
+    dtype: DTypeLike,
+) -> NDArray[Any]:
+    """The program's value on each row, or NaN where a step is not finite."""
+    xp = numpy_namespace(dtype)
+    result = np.empty(rows, dtype)
+
+    def fill_block(block: slice) -> None:
+        trace = program.trace(xp, lambda i: columns[i][block], constants, functions)
+        values, valid = program.outcome(xp, trace)
+        result[block] = values if valid.all() else np.where(valid, values, np.nan)
+
+    def fill(starts: Sequence[int]) -> None:
+        with np.errstate(all="ignore"):
+            for start in starts:
+                fill_block(slice(start, start + BLOCK_ROWS))
+
+    starts = range(0, rows, BLOCK_ROWS)
+    if rows < 2 * ROWS_PER_THREAD:
+        fill(starts)
+    else:
+        threads = min(cpu_count(), rows // ROWS_PER_THREAD)
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(fill, (s.tolist() for s in np.array_split(starts, threads))))
+    return result

@@ -1,0 +1,189 @@
+"""The estimator's methods for reading and exporting its equations."""
+
+from collections.abc import Callable, Sequence
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+from sklearn.exceptions import NotFittedError
+
+from .equation import Equation
+from .front import Front
+from .selection import select
+
+Index = int | Sequence[int] | None
+
+DEFAULT_DIGITS = 3
+PICK = ">>>>"
+_SHOWN = ("score", "equation", "loss", "validation_loss", "mdl", "complexity")
+
+
+class ResultsMixin:
+    """Reads ``fronts_``, which ``fit`` sets to one `Front` for each output.
+
+    Each method takes ``index``, a position in ``equations_``, or a list with one for
+    each output; by default ``model_selection`` picks. With several outputs, each
+    returns a list.
+    """
+
+    fronts_: list[Front]
+    model_selection: str
+    parsimony: float
+
+    @property
+    def equations_(self) -> Any:
+        """The table of equations by rising complexity, or None before a fit."""
+        if not hasattr(self, "fronts_"):
+            return None
+        return _unwrap([front.table for front in self.fronts_])
+
+    @equations_.setter
+    def equations_(self, tables: Any) -> None:
+        tables = tables if isinstance(tables, list) else [tables]
+        for front, table in zip(self._fronts(), tables, strict=True):
+            front.table = table
+
+    def get_best(self, index: Index = None) -> Any:
+        """The chosen row of ``equations_``."""
+        return self._each(index, lambda front, i: front.table.iloc[i])
+
+    def sympy(self, index: Index = None) -> Any:
+        """The chosen equation as a SymPy expression."""
+        return self._each(index, lambda front, i: front.equation(i).sympy())
+
+    def pytorch(self, index: Index = None) -> Any:
+        """The chosen equation as a ``torch.nn.Module`` with trainable constants."""
+        return self._each(index, lambda front, i: front.equation(i).pytorch())
+
+    def jax(self, index: Index = None) -> Any:
+        """The chosen equation as ``{"callable": f(X, parameters), "parameters"}``."""
+        return self._each(index, lambda front, i: front.equation(i).jax())
+
+    def latex(self, index: Index = None, precision: int | None = None) -> Any:
+        """The chosen equation in LaTeX, with constants of ``precision`` digits.
+
+        The default is three digits, or as many more as the equation needs to fit.
+        """
+        return self._each(index, lambda front, i: row_latex(front, i, precision))
+
+    def latex_table(
+        self,
+        indices: Sequence[Any] | None = None,
+        precision: int | None = None,
+        columns: Sequence[str] | None = None,
+    ) -> str:
+        """A booktabs table of the equations at ``indices``, by default all.
+
+        ``columns`` are by default the equation, its complexity, loss and score.
+        With several outputs, ``indices`` holds one list for each.
+        """
+        from .latex import PREAMBLE
+
+        fronts = self._fronts()
+        if len(fronts) == 1:
+            return PREAMBLE + _latex_table(fronts[0], "y", indices, precision, columns)
+        each = self._per_output(indices, "indices")
+        return PREAMBLE + "\n\n".join(
+            _latex_table(front, f"y_{{{k}}}", each[k], precision, columns)
+            for k, front in enumerate(fronts)
+        )
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        title = f"{type(self).__name__}.equations_ = "
+        if not hasattr(self, "fronts_"):
+            return title + "None"
+        tables = (self._marked(f).to_string(justify="right") for f in self.fronts_)
+        body = "\n], [\n".join("\t" + table.replace("\n", "\n\t") for table in tables)
+        return f"{title}[\n{body}\n]"
+
+    def _marked(self, front: Front) -> pd.DataFrame:
+        """The columns worth showing, after one that marks the pick."""
+        shown = front.summary[[name for name in _SHOWN if name in front.summary]]
+        try:
+            pick = self._position(front, None)
+        except ValueError:
+            pick = None
+        marks = [PICK if i == pick else "" for i in range(len(shown))]
+        return shown.assign(pick=marks)[["pick", *shown.columns]]
+
+    def _fronts(self) -> list[Front]:
+        if not hasattr(self, "fronts_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call `fit` first.")
+        return self.fronts_
+
+    def _per_output(self, given: Any, argument: str) -> list[Any]:
+        outputs = len(self._fronts())
+        if given is None or isinstance(given, Integral):
+            return [given] * outputs
+        if not hasattr(given, "__len__") or len(given) != outputs:
+            raise ValueError(
+                f"{argument} must have one entry for each of the model's {outputs} "
+                f"outputs; got {given!r}."
+            )
+        return list(given)
+
+    def _position(self, front: Front, index: int | None) -> int:
+        if index is None:
+            return select(front.summary, self.model_selection, self.parsimony)
+        rows = len(front.summary)
+        if not isinstance(index, Integral) or not -rows <= index < rows:
+            raise IndexError(
+                f"index must be a position among the {rows} rows of equations_; got {index!r}."
+            )
+        return int(index) % rows
+
+    def _picks(self, index: Index) -> list[tuple[Front, int]]:
+        pairs = zip(self._fronts(), self._per_output(index, "index"), strict=True)
+        return [(front, self._position(front, given)) for front, given in pairs]
+
+    def _chosen(self, index: Index = None) -> list[Equation]:
+        """The chosen equation of each output."""
+        return [front.equation(position) for front, position in self._picks(index)]
+
+    def _each(self, index: Index, read: Callable[[Front, int], Any]) -> Any:
+        return _unwrap([read(*pick) for pick in self._picks(index)])
+
+
+def _unwrap(results: list[Any]) -> Any:
+    return results[0] if len(results) == 1 else results
+
+
+def row_digits(front: Front, position: int) -> int:
+    """The digits with which a row's constants can be printed and still fit."""
+    return max(DEFAULT_DIGITS, int(front.row(position).get("digits", 0)))
+
+
+def row_latex(front: Front, position: int, precision: int | None) -> str:
+    from .latex import to_latex
+
+    digits = row_digits(front, position) if precision is None else precision
+    return to_latex(front.equation(position).sympy(), digits)
+
+
+def _latex_table(
+    front: Front,
+    target: str,
+    positions: Sequence[int] | None,
+    precision: int | None,
+    columns: Sequence[str] | None,
+) -> str:
+    from . import latex
+
+    available = [name for name in _SHOWN if name in front.summary]
+    if columns is None:
+        usual = ("equation", "complexity", "loss", "score")
+        columns = [name for name in usual if name in available]
+    if not set(columns) <= set(available):
+        raise ValueError(f"columns must be among {available}; got {columns!r}.")
+
+    def cell(position: int, column: str) -> str:
+        value = front.summary[column].iloc[position]
+        if column == "equation":
+            formula = row_latex(front, position, precision)
+            return latex.equation_cell(target, formula, value)
+        if column == "complexity":
+            return f"${value}$"
+        return f"${latex.to_latex(float(value), precision or DEFAULT_DIGITS)}$"
+
+    positions = range(len(front.summary)) if positions is None else positions
+    return latex.table(columns, ([cell(i, c) for c in columns] for i in positions))

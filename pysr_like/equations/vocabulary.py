@@ -1,0 +1,91 @@
+"""What the nodes of a fit's trees stand for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from .tree import Signature, Tree, Value
+
+
+@dataclass(frozen=True)
+class Template:
+    """The fixed part of a template.
+
+    ``expressions`` gives each hole's arity, and ``parameters`` each vector's length.
+    ``body`` calls a hole like an operator, and a vector like an operator of its
+    1-based index. It is None when the template is not plain arithmetic.
+    """
+
+    expressions: Mapping[str, int]
+    parameters: Mapping[str, int] = field(default_factory=dict)
+    body: Tree | None = None
+
+    def split(self, roots: Sequence[Value]) -> tuple[dict[str, Value], dict[str, list[Value]]]:
+        """Share out a candidate's roots among the holes and the parameter vectors."""
+        rest = iter(roots)
+        holes = {name: next(rest) for name in self.expressions}
+        vectors = {name: list(islice(rest, n)) for name, n in self.parameters.items()}
+        return holes, vectors
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Everything that the equations of one fit share.
+
+    Attributes
+    ----------
+    variable_names
+        One name for each column that a tree can refer to.
+    operators
+        Name and arity of each operator of the search.
+    definitions
+        The body of each of the user's operators, in which column ``i`` is argument
+        ``i``, or None when only Julia can compute it. These shadow the built-ins,
+        except inside a body.
+    dtype
+        The type of the values; ``object`` for a custom type.
+    columns
+        After feature selection, where each variable stands in the user's table.
+    evaluate
+        ``(tree, X) -> values`` in Julia, for what Python cannot compute.
+    """
+
+    variable_names: Sequence[str]
+    operators: Sequence[Signature] = ()
+    definitions: Mapping[Signature, Tree | None] = field(default_factory=dict)
+    dtype: DTypeLike = np.float64
+    columns: Sequence[int] | None = None
+    template: Template | None = None
+    evaluate: Callable[[Tree, NDArray[Any]], NDArray[Any]] | None = None
+    sympy_mappings: Mapping[str, Any] | None = None
+    torch_mappings: Mapping[Any, Any] | None = None
+    jax_mappings: Mapping[Any, Any] | None = None
+
+    @property
+    def is_numeric(self) -> bool:
+        return np.dtype(self.dtype).kind in "fc"
+
+    @property
+    def has_formulas(self) -> bool:
+        """Whether an equation can be written as one formula over numbers."""
+        return self.is_numeric and (not self.template or self.template.body is not None)
+
+    def positions(self, shape: Sequence[int]) -> Sequence[int]:
+        """Where each variable stands in an array of this shape."""
+        count = len(self.variable_names)
+        if len(shape) == 2 and shape[1] == count:
+            return range(count)
+        if len(shape) == 2 and self.columns and shape[1] > max(self.columns):
+            return self.columns
+        raise ValueError(
+            f"X must be a table with one column for each of the {count} features of "
+            f"the fit, but its shape is {tuple(shape)}."
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Mappings are mostly lambdas, which pickle refuses.
+        return {k: v for k, v in vars(self).items() if not k.endswith("_mappings")}
