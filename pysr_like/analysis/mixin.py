@@ -1,0 +1,95 @@
+"""The estimator's methods for judging and picturing its equations."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..equations import Front, ResultsMixin
+from ..equations.results import Index, row_digits
+from .constant_units import constant_units
+from .diagnosis import diagnose
+from .notebook import front_html
+
+PLOT_DIGITS = 4
+
+
+class AnalysisMixin(ResultsMixin):
+    """Plots draw on ``ax`` (a list, with several outputs) or a new figure, and return it."""
+
+    def constants(self, index: Index = None) -> Any:
+        """The chosen equation's constants, in order: ``value``, ``standard_error``, ``unit``.
+
+        The errors are those of least squares, taking the equation's form as true.
+        """
+        return self._each(index, _constants)
+
+    def diagnose(self, index: Index = None) -> Any:
+        """Reasons to doubt the chosen equation, in plain words."""
+        return self._each(index, diagnose)
+
+    def plot_front(self, index: Index = None, *, ax: Any = None) -> Any:
+        """Plot loss against complexity, marking the knee and the chosen equation."""
+        from . import plots
+
+        return self._plot(index, ax, plots.plot_front)
+
+    def plot_fit(self, X: Any, y: Any, index: Index = None, *, ax: Any = None) -> Any:
+        """Plot ``y`` against the chosen equation's predictions, above the residuals."""
+        from . import plots
+
+        fronts = self._fronts()
+        if not fronts[0].vocabulary.is_numeric:
+            raise ValueError("plot_fit needs numbers, and this model has a type_spec.")
+        if np.size(y) != len(X) * len(fronts):
+            raise ValueError(f"y has shape {np.shape(y)}, which does not match {len(X)} rows of X.")
+        dtype = np.result_type(fronts[0].vocabulary.dtype, float)
+        targets = iter(np.asarray(y, dtype).reshape(len(X), -1).T)
+
+        def draw(front: Front, position: int, digits: int, ax: Any) -> Any:
+            predicted = front.equation(position)(X)
+            return plots.plot_fit(front, position, digits, next(targets), predicted, ax)
+
+        return self._plot(index, ax, draw)
+
+    def plot_tree(self, index: Index = None, *, ax: Any = None) -> Any:
+        """Draw the chosen equation as a tree."""
+        from . import plots
+
+        return self._plot(index, ax, lambda f, i, *rest: plots.plot_tree(f.equation(i), *rest))
+
+    def _plot(self, index: Index, ax: Any, draw: Callable[[Front, int, int, Any], Any]) -> Any:
+        axes = iter(self._per_output(None if ax is None else np.ravel(ax), "ax"))
+        return self._each(
+            index, lambda f, i: draw(f, i, max(PLOT_DIGITS, row_digits(f, i)), next(axes))
+        )
+
+    def _repr_html_(self) -> str | None:
+        if not hasattr(self, "fronts_"):
+            return None
+        return "\n".join(front_html(front, self._marked(front)) for front in self.fronts_)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        html = self._repr_html_()
+        return {"text/plain": repr(self)} | ({"text/html": html} if html else {})
+
+
+def _constants(front: Front, position: int) -> pd.DataFrame:
+    equation = front.equation(position)
+    errors = front.row(position).get("standard_errors")
+    if errors is None and equation.constants:
+        warnings.warn(
+            "Standard errors are NaN: they are known only after a fit to numbers "
+            "under the squared error.",
+            stacklevel=5,
+        )
+    values = pd.Series(equation.constants, dtype=front.vocabulary.dtype)
+    return pd.DataFrame(
+        {
+            "value": values,
+            "standard_error": pd.Series(errors, values.index, dtype=float),
+            "unit": pd.Series(constant_units(equation, front.units).texts, dtype=object),
+        }
+    )

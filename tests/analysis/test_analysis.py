@@ -1,0 +1,215 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from scipy.optimize import curve_fit
+
+from pysr_like.analysis import AnalysisMixin, assess
+from pysr_like.equations import Equation, Front, Template, Vocabulary, parse
+from pysr_like.equations.operators import BUILTINS
+from pysr_like.units import Units
+
+OPERATORS = [(name, BUILTINS[name].arities[0]) for name in [*"+-*/^", "exp", "sin", "tan", "log"]]
+DECAY = ["1.0", "2 / (x + 1)", "2 * exp(-1 * x)", "2 * exp(-1 * x) + 0.1 * sin(3 * z) + 0.1 * z"]
+
+
+class Model(AnalysisMixin):
+    """A front of given forms, with constants that SciPy fits."""
+
+    parsimony = 0.0
+
+    def __init__(self, texts, X, y, rule="mdl", weights=None, units=None, tune=True, **options):
+        names = options.pop("names", ("x", "z", *(f"u{i}" for i in range(X.shape[1] - 2))))
+        vocabulary = Vocabulary(names, OPERATORS, **options.pop("vocabulary", {}))
+        rows = []
+        for text in texts:
+            equation = Equation(parse(text, vocabulary), vocabulary)
+            if tune and equation.constants:
+                equation, self.covariance = tuned(equation, X, y, weights)
+            loss = np.average(abs(equation(X) - y) ** 2, weights=weights)
+            rows.append({"tree": equation.tree, "complexity": len(equation.tree), "loss": loss})
+        rows = assess(rows, vocabulary, X, y, weights, **options)
+        self.fronts_, self.model_selection = [Front(rows, vocabulary, units=units)], rule
+
+
+def tuned(equation, X, y, weights):
+    values, covariance = curve_fit(
+        lambda X, *values: equation.with_constants(values)(X),
+        X,
+        y,
+        equation.constants,
+        sigma=None if weights is None else weights**-0.5,
+    )
+    return equation.with_constants(values.tolist()), covariance
+
+
+def decay(rows=300, columns=2, noise=0.02, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(0, 3, (rows, columns))
+    return X, 2.5 * np.exp(-1.3 * X[:, 0]) + noise * rng.normal(size=rows)
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    pyplot.close("all")
+
+
+@pytest.mark.parametrize("rule", ["mdl", "knee", "validation"])
+def test_rules_pick_the_law_over_a_closer_fit(rule):
+    model = Model(DECAY, *decay(), rule, validation=decay(3000, seed=1))
+    assert model.equations_["loss"].argmin() == 3
+    assert model.get_best().name == 2
+
+
+def test_description_length_of_a_line_by_hand():
+    X, y = decay()
+    model = Model(["2 * x"], X, y)
+    slope, noise = model.constants()["value"][0], model.get_best()["loss"] ** 0.5
+    step = np.sqrt(12 * noise**2 / np.sum(X[:, 0] ** 2))
+    expected = 3 * np.log(12) + np.log(2 * slope / step) + 300 * np.log(noise / y.std())
+    assert model.get_best()["mdl"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("scale", [1e-20, 1e30])
+def test_description_length_ignores_the_unit_of_y(scale):
+    X, y = decay()
+
+    def length(factor):
+        text = f"{2.5 * factor} * exp(-1.3 * x) + {0.01 * factor} * z^2"
+        return Model([text], X, y * factor, tune=False).get_best()["mdl"]
+
+    assert length(scale) == pytest.approx(length(1))
+
+
+def test_rounding_errors_earn_no_larger_equation():
+    X = decay()[0]
+    y = X[:, 0] / 3 + X[:, 1] / 3
+    model = Model(["(x + z) / 3", "x / 3 + z / 3"], X, y, tune=False)
+    assert model.equations_["loss"][0] > model.equations_["loss"][1] == 0
+    assert model.get_best().name == 0
+
+
+@pytest.mark.parametrize(("rows", "tolerance"), [(12, 1e-4), (300, 1e-4), (40_000, 0.05)])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_standard_errors_match_scipy(rows, tolerance, weighted):
+    X, y = decay(rows)
+    model = Model(DECAY[2:3], X, y, weights=10 + 30 * X[:, 1] if weighted else None)
+    expected = np.sqrt(np.diag(model.covariance))
+    np.testing.assert_allclose(model.constants()["standard_error"], expected, rtol=tolerance)
+
+
+def test_standard_errors_through_the_engine():
+    def evaluate(tree, X):
+        return tree[0][1] * np.exp(tree[1][1] * X[:, 0])
+
+    X, y = decay()
+    direct = Model(DECAY[2:3], X, y)
+    template = Template({}, {"p": 2})
+    text = {"p": direct.constants()["value"]}
+    model = Model([text], X, y, tune=False, vocabulary={"template": template, "evaluate": evaluate})
+    assert model.constants()["standard_error"].tolist() == pytest.approx(
+        direct.constants()["standard_error"].tolist()
+    )
+
+
+def test_constants_that_stand_in_for_each_other_have_no_bound():
+    model = Model(["1.25 * exp(-1.3 * x) * 2"], *decay(), tune=False)
+    assert np.isinf(model.constants()["standard_error"]).tolist() == [True, False, True]
+    assert "1.25, 2.0" in model.diagnose()["loose_constants"]
+
+
+def test_no_standard_errors_are_claimed_under_another_loss():
+    model = Model(DECAY, *decay(), validation=decay(), loss=lambda trees, X, y: [4, 3, 2, np.nan])
+    assert model.equations_["validation_loss"].tolist() == [4, 3, 2, np.inf]
+    with pytest.warns(UserWarning, match="squared error"):
+        assert model.constants()["standard_error"].isna().all()
+    assert model.get_best().name == 2
+
+
+def test_figures_are_plain_data_and_survive_a_pickle():
+    model = Model(DECAY, *decay(), units=Units.parse(["ms", "m"], "mV", 2, 1))
+    rows = model.fronts_[0].rows
+    assert json.loads(json.dumps(rows)) == rows
+    assert pickle.loads(pickle.dumps(model)).constants()["unit"].tolist() == ["mV", "1/ms"]
+
+
+def test_latex_has_as_many_digits_as_the_fit_needs():
+    X = decay()[0] + 1958
+    model = Model(["x - 1958.25"], X, X[:, 0] - 1958.25, tune=False)
+    assert model.latex().startswith("x - 1958.25")
+    assert model.latex(precision=3) == r"x - 1.96 \cdot 10^{3}"
+    assert Model(DECAY, *decay()).latex() == "2.50 e^{- 1.30 x}"
+
+
+def test_a_sound_fit_has_a_clean_diagnosis():
+    diagnosis = Model(DECAY, *decay(), validation=decay(seed=1)).diagnose()
+    assert (dict(diagnosis), str(diagnosis)) == ({}, "No sign of trouble found.")
+
+
+def test_diagnosis_of_the_data():
+    assert "few_rows" in Model(DECAY[:3], *decay(20)).diagnose()
+    assert (
+        "leaves out 11 of 12" in Model(DECAY, *decay(columns=12)).diagnose()["irrelevant_columns"]
+    )
+    assert "no_knee" in Model(DECAY, *decay(noise=5)).diagnose()
+
+
+def test_diagnosis_of_overfitting():
+    X, y = decay()
+    model = Model(DECAY, X, y + 0.03 * X[:, 1] - 0.05, "accuracy", validation=decay(seed=1))
+    assert "The chosen one is among them" in model.diagnose()["validation_rises"]
+
+
+@pytest.mark.parametrize(
+    ("text", "singular"),
+    [
+        ("1 / (x - 1.5)", True),
+        ("1 / ((x - 1.5) * (x - 1.5))", True),
+        ("(x - 1.5) ^ -2", True),
+        ("tan(x)", True),
+        ("1 / (x + 0.1)", False),
+        ("tan(x / 2)", False),
+        ("log(z - x)", False),
+    ],
+)
+def test_diagnosis_of_singularities(text, singular):
+    X, y = decay()
+    X[:, 1] += X[:, 0]
+    assert ("singularity" in Model([text], X, y, tune=False).diagnose()) == singular
+
+
+def test_diagnosis_of_units():
+    units = Units.parse(["km", "m"], "°C", 2, 1)
+    assert {"mixed_scales", "shifted_zero"} <= set(
+        Model(["2 * (x + z)"], *decay(), units=units).diagnose()
+    )
+
+
+def test_plot_front_marks_the_knee_and_the_pick():
+    model = Model(DECAY, *decay(), "accuracy")
+    given = pyplot.subplots()[1]
+    assert model.plot_front(ax=given) is given
+    marks = {line.get_label(): line.get_xdata().tolist() for line in given.lines}
+    assert marks == {"training": [1, 5, 6, 17], "knee": [6], "pick": [17]}
+
+
+def test_plot_fit_shows_the_residuals():
+    X, y = decay()
+    model = Model(DECAY, X, y)
+    below = model.plot_fit(X, y).figure.axes[1]
+    residuals = y - model.get_best()["lambda_format"](X)
+    np.testing.assert_array_equal(below.collections[0].get_offsets()[:, 1], residuals)
+
+
+def test_names_stay_text_in_the_tree_and_the_notebook():
+    names = ("$\\oops$", "<script>")
+    model = Model(["`$\\oops$` * `<script>`"], *decay(), names=names)
+    ax = model.plot_tree()
+    ax.figure.canvas.draw()
+    assert [text.get_text() for text in ax.texts] == ["×", *names]
+    html = model._repr_mimebundle_()["text/html"]
+    assert "<script" not in html
+    assert "script" in html
