@@ -15,6 +15,7 @@ from .sensitivity import Array
 
 try:
     from matplotlib import pyplot, ticker
+    from matplotlib.gridspec import GridSpec
 except ImportError as error:
     raise ImportError("Plots need Matplotlib: pip install matplotlib") from error
 
@@ -30,9 +31,11 @@ def plot_front(front: Front, position: int, digits: int, ax: Any) -> Any:
     ax = ax or _new_axes()
     table = front.summary
     complexity, loss = table["complexity"].to_numpy(), table["loss"].to_numpy()
-    ax.plot(complexity, loss, "o-", drawstyle="steps-post", ms=4, color=BLUE, label="training")
+    steps = {"drawstyle": "steps-post", "markersize": 4}
+    ax.plot(complexity, loss, "o-", color=BLUE, label="training", **steps)
     if "validation_loss" in table:
-        ax.plot(complexity, table["validation_loss"], "x:", color=GREY, label="validation")
+        losses = table["validation_loss"]
+        ax.plot(complexity, losses, "x:", color=GREY, label="validation", **steps)
     ring = {"linestyle": "", "fillstyle": "none", "markeredgewidth": 1.8, "clip_on": False}
     if (knee := clear_knee(front)) is not None:
         ax.plot(complexity[knee], loss[knee], "D", ms=13, color=GREEN, label="knee", **ring)
@@ -58,8 +61,6 @@ def _logarithmic(ax: Any, loss: Array) -> None:
 
 
 def plot_fit(front: Front, position: int, digits: int, y: Array, predicted: Array, ax: Any) -> Any:
-    from mpl_toolkits.axes_grid1 import make_axes_locatable
-
     if np.iscomplexobj(predicted):
         y, predicted = (np.concatenate([values.real, values.imag]) for values in (y, predicted))
     undefined = np.count_nonzero(np.isnan(predicted))
@@ -67,7 +68,7 @@ def plot_fit(front: Front, position: int, digits: int, y: Array, predicted: Arra
         shown = np.random.default_rng(0).choice(len(y), MAX_POINTS, replace=False)
         y, predicted = y[shown], predicted[shown]
     ax = ax or _new_axes(height=5.4)
-    below = make_axes_locatable(ax).append_axes("bottom", "35%", pad=0.15, sharex=ax)
+    below = _split_off_foot(ax)
     dots = {"s": 14, "color": BLUE, "alpha": 0.8 if len(y) < 200 else 0.35, "linewidths": 0}
     ax.scatter(predicted, y, **dots)
     middle = np.median(y)
@@ -83,6 +84,15 @@ def plot_fit(front: Front, position: int, digits: int, y: Array, predicted: Arra
     below.set(xlabel=f"predicted{unit}{note}", ylabel="residual")
     _title(ax, front.equation(position), digits)
     return ax
+
+
+def _split_off_foot(ax: Any) -> Any:
+    """Give the lowest quarter of the axes' place to new axes."""
+    left, bottom, right, top = ax.get_position().extents
+    free = GridSpec(1, 1, ax.figure, left, bottom, right, top)[0]
+    grid = (ax.get_subplotspec() or free).subgridspec(2, 1, height_ratios=[3, 1], hspace=0.06)
+    ax.set_subplotspec(grid[0])
+    return ax.figure.add_subplot(grid[1], sharex=ax)
 
 
 def plot_tree(equation: Equation, digits: int, ax: Any) -> Any:

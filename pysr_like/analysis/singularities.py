@@ -31,13 +31,13 @@ def is_singular(equation: Equation, points: Array) -> bool:
     if equation.needs_julia:
         return bool(np.isnan(equation(points)).any())
     program, xp = equation.program, numpy_namespace(float)
-    trace = program.trace(xp, lambda i: points[:, i], equation.constants, {})
+    trace = program.trace(xp, lambda i: points[:, i], equation.constants, {}, keep_all=True)
     if not program.outcome(xp, trace)[1].all():
         return True
     return any(_crosses_pole(step, program, trace) for step in program.steps)
 
 
-def _crosses_pole(step: Step, program: Program, trace: list[Array]) -> bool:
+def _crosses_pole(step: Step, program: Program, trace: dict[int, Array]) -> bool:
     if step.kind != "builtin":
         return False
     argument = trace[step.arguments[0]]
@@ -50,7 +50,7 @@ def _crosses_pole(step: Step, program: Program, trace: list[Array]) -> bool:
     return step.subject == "gamma" and bool(np.ptp(np.minimum(np.floor(argument), 0)))
 
 
-def _crosses_zero(place: int, program: Program, trace: list[Array]) -> bool:
+def _crosses_zero(place: int, program: Program, trace: dict[int, Array]) -> bool:
     step = program.steps[place]
     # A square, a product or an absolute value can touch zero without changing its sign.
     if step.kind == "builtin" and step.subject in ("*", "square", "cube", "abs", "neg"):

@@ -12,8 +12,9 @@ from .namespaces import numpy_namespace
 from .operators import Formula
 from .program import Program
 
-BLOCK_ROWS = 2**15
+BLOCK_ROWS = 2**16
 ROWS_PER_THREAD = 2**19
+SCRATCH_BYTES = 2**24
 
 
 def predict(
@@ -38,6 +39,10 @@ def predict(
             for start in starts:
                 fill_block(slice(start, start + BLOCK_ROWS))
 
+    if rows > BLOCK_ROWS:
+        # glibc hands freed blocks back to the system, at three times the cost of the
+        # arithmetic, until it has seen one larger allocation freed (mallopt(3)).
+        np.empty(SCRATCH_BYTES, np.uint8)
     starts = range(0, rows, BLOCK_ROWS)
     if rows < 2 * ROWS_PER_THREAD:
         fill(starts)

@@ -46,11 +46,23 @@ class Program:
         """The arity of each operator that has no formula here."""
         return {s.subject: len(s.arguments) for s in self.steps if s.kind == "opaque"}
 
-    def run(self, compute: Callable[[Step, list[Value]], Value]) -> list[Value]:
-        """The value of every step, given how to compute one from its arguments."""
-        values: list[Value] = []
-        for step in self.steps:
-            values.append(compute(step, [values[i] for i in step.arguments]))
+    @cached_property
+    def _last_uses(self) -> dict[int, int]:
+        return {i: place for place, step in enumerate(self.steps) for i in step.arguments}
+
+    def run(
+        self, compute: Callable[[Step, list[Value]], Value], keep_all: bool = False
+    ) -> dict[int, Value]:
+        """The values of the checked steps, given how to compute a step from its arguments.
+
+        The others are let go after their last use, so that their memory is used again.
+        """
+        values: dict[int, Value] = {}
+        for place, step in enumerate(self.steps):
+            values[place] = compute(step, [values[i] for i in step.arguments])
+            for i in step.arguments:
+                if self._last_uses[i] == place and i not in self.checked and not keep_all:
+                    values.pop(i, None)
         return values
 
     def trace(
@@ -59,8 +71,9 @@ class Program:
         column: Callable[[int], Any],
         constants: Any,
         functions: Mapping[str, Formula],
-    ) -> list[Any]:
-        """Every step's value on arrays; ``functions`` computes the opaque ones."""
+        keep_all: bool = False,
+    ) -> dict[int, Any]:
+        """A `run` on arrays; ``functions`` computes the opaque ones."""
 
         def compute(step: Step, arguments: list[Any]) -> Any:
             match step.kind:
@@ -74,9 +87,9 @@ class Program:
                     return xp.number(functions[step.subject](*arguments))
             return step.operator.array(xp, *arguments)
 
-        return self.run(compute)
+        return self.run(compute, keep_all)
 
-    def outcome(self, xp: Namespace, trace: list[Any]) -> tuple[Any, Any]:
+    def outcome(self, xp: Namespace, trace: Mapping[int, Any]) -> tuple[Any, Any]:
         """The result, and the rows on which it is valid."""
         finite = (xp.isfinite(trace[place]) for place in self.checked)
         return trace[self.result], reduce(lambda a, b: a & b, finite)

@@ -15,7 +15,8 @@ Index = int | Sequence[int] | None
 
 DEFAULT_DIGITS = 3
 PICK = ">>>>"
-_SHOWN = ("score", "equation", "loss", "validation_loss", "mdl", "complexity")
+_SHOWN = ("complexity", "loss", "validation_loss", "score", "mdl", "equation")
+_FORMATS: dict[Any, str] = {"complexity": "{}", "mdl": "{:.1f}", "equation": "{}"}
 
 
 class ResultsMixin:
@@ -92,19 +93,19 @@ class ResultsMixin:
         title = f"{type(self).__name__}.equations_ = "
         if not hasattr(self, "fronts_"):
             return title + "None"
-        tables = (self._marked(f).to_string(justify="right") for f in self.fronts_)
-        body = "\n], [\n".join("\t" + table.replace("\n", "\n\t") for table in tables)
+        body = "\n], [\n".join(_text_table(self._marked(front)) for front in self.fronts_)
         return f"{title}[\n{body}\n]"
 
     def _marked(self, front: Front) -> pd.DataFrame:
-        """The columns worth showing, after one that marks the pick."""
+        """The columns worth showing, as text, after one that marks the pick."""
         shown = front.summary[[name for name in _SHOWN if name in front.summary]]
         try:
             pick = self._position(front, None)
         except ValueError:
             pick = None
         marks = [PICK if i == pick else "" for i in range(len(shown))]
-        return shown.assign(pick=marks)[["pick", *shown.columns]]
+        texts = {name: shown[name].map(_FORMATS.get(name, "{:.4g}").format) for name in shown}
+        return pd.DataFrame({"pick": marks} | texts).reset_index(drop=True)
 
     def _fronts(self) -> list[Front]:
         if not hasattr(self, "fronts_"):
@@ -146,6 +147,13 @@ class ResultsMixin:
 
 def _unwrap(results: list[Any]) -> Any:
     return results[0] if len(results) == 1 else results
+
+
+def _text_table(marked: pd.DataFrame) -> str:
+    # Equations stand last and ragged, so that one long row does not widen the rest.
+    figures = marked.drop(columns="equation").to_string().splitlines()
+    lines = zip(figures, ["equation", *marked["equation"]], strict=False)
+    return "\n".join(f"  {left}  {equation}" for left, equation in lines)
 
 
 def row_digits(front: Front, position: int) -> int:
