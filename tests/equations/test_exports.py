@@ -76,7 +76,7 @@ def assert_same(actual, expected, tolerance=1e-9):
 def test_operator_at_the_edges_of_its_domain(export, name, arity):
     model, X = call(name, arity), edge_rows(arity)
     if (export, name) == (by_sympy, "mod"):
-        X = X[X.any(axis=1)]  # mpmath, not the export, makes mod(0, 0) zero.
+        X = X[X[:, 1] != 0]  # mpmath itself gives some remainders by zero a value.
     assert_same(export(model, X), model(X), tolerance=1e-7)
 
 
