@@ -1,0 +1,119 @@
+"""
+    build_problem(description, X, y, weights)
+
+Compile and probe the user's sources, and read the data. For a declared type `X` is a list of rows
+of cells. The problem's functions are new, so it must be used through `invokelatest`.
+"""
+function build_problem(description::Request, @nospecialize(X), @nospecialize(y), @nospecialize(weights))
+    dialect = Dialect(description)
+    data = invokelatest(read_dataset, dialect, X, y, weights)
+    examples = Any[spread_sample(data.y); dialect.values.examples]
+    for column in first(data.columns, 4)
+        append!(examples, spread_sample(column))
+    end
+    probe_operators(dialect, examples)
+    setting = compile_setting(description, dialect)
+    template = setting.template
+    inputs = template === nothing ? [length(data.columns)::Int] : hole_arities(dialect, template, data.columns)
+    parameters = template === nothing ? 0 : sum(last, template.vectors; init=0)
+    trials = trial_candidates(dialect, inputs, parameters)
+    invokelatest(LawSearch.complexity, setting.rules, trials[1])
+    loss, nonnegative = compile_loss(description, dialect, setting, data, trials)
+    search = description["search"]::Request
+    keywords = (; loss, setting.rules, inputs, parameters, nonnegative, tune_constants=search["tune_constants"]::Bool)
+    batch = search["batch_size"] === nothing ? (;) : (; batch_size=search["batch_size"]::Int)
+    problem = invokelatest(Problem, dialect.language, data; keywords..., batch...)::Problem
+    invokelatest(compile_kernels, problem, trials)
+    return problem
+end
+
+function search_options(description::Request, problem::Problem)
+    guesses = Tree[from_plain(problem.language, items; argument="guesses") for items in description["guesses"]::Vector{Any}]
+    return (; islands=description["search"]["islands"]::Int, guesses)
+end
+
+function compile_setting(description::Request, dialect::Dialect)
+    template = description["template"] === nothing ? nothing : compile_template(dialect, description["template"])
+    bodies = operator_bodies(dialect)
+    return Setting(description, dialect, compile_rules(description, dialect, template, bodies), template, bodies)
+end
+
+"The loss, after trying it, and whether it can be trusted to stay at or above zero."
+function compile_loss(description::Request, dialect::Dialect, setting::Setting, @nospecialize(data::Dataset), trials::Vector{Tree})
+    given, search = description["loss"], description["search"]::Request
+    in_python = given !== nothing && given["source"] === nothing
+    if in_python || (given !== nothing && given["argument"] != "elementwise_loss")
+        batching = search["batch_objective"]::Bool
+        loss = in_python ? python_objective(description, dialect, setting, batching) : whole_objective(given, dialect, setting, data, batching)
+        return loss, probe_objective(given["argument"], loss, data, trials) && search["nonnegative"]
+    end
+    loss = row_loss(description, dialect, data.weights !== nothing)
+    nonnegative = probe_loss(loss, data) && search["nonnegative"]
+    setting.template === nothing && return loss, nonnegative
+    objective = template_loss(setting, loss)
+    return objective, probe_objective("combine", objective, data, trials) && nonnegative
+end
+
+"Try an objective until it gives a loss, since each try may be slow, and say whether that is at or above zero."
+function probe_objective(argument::String, objective::Objective, @nospecialize(data::Dataset), trials::Vector{Tree})
+    for tree in trials
+        loss = attempt(objective.f, Any[tree, data])
+        loss isa Thrown || return !(expect(argument, loss, Real) < 0)
+    end
+    tried(argument, "", objective.f, [Any[trials[1], data]], Real)
+    return true
+end
+
+"The simplest candidate, then one for each operator."
+function trial_candidates(dialect::Dialect, inputs::Vector{Int}, parameters::Int)
+    (; language, values) = dialect
+    leaf(count) = count == 0 ? constant(values.examples[1]) : variable(1)
+    rest = Node[[leaf(count) for count in inputs[2:end]]; [parameter(values.examples[1]) for _ in 1:parameters]]
+    trials = [[leaf(inputs[1]); rest]]
+    for (position, operator) in enumerate(language.operators)
+        push!(trials, [fill(leaf(inputs[1]), operator.arity); call(position, operator.arity); rest])
+    end
+    return trials
+end
+
+"Run each of the user's kernels once, so that compiling them is not counted against a time limit."
+function compile_kernels(problem::Problem, trials::Vector{Tree})
+    row = subset(problem.data, [1])
+    scorer = Scorer(problem, row)
+    for tree in trials
+        problem.loss isa Objective ? LawSearch.evaluate!(copy(row.y), scorer.evaluator, tree[tree_spans(tree)[1]], row.columns) : score(scorer, tree)
+    end
+    empty!(problem.language.failures)
+end
+
+function read_dataset(dialect::Dialect, @nospecialize(X), @nospecialize(y), @nospecialize(weights))
+    T = dialect.language.domain.type
+    targets = T <: Number ? convert(Vector{T}, y) : read_column(dialect.values, "y", y, nothing)
+    return Dataset{T}(read_columns(dialect.values, X), targets, weights === nothing ? nothing : convert(Vector{Float64}, weights), nothing)
+end
+
+function read_columns(values::ValueType, @nospecialize(X))
+    T = values.domain.type
+    T <: Number && return LawSearch.columns_of(convert(Matrix{T}, X))
+    rows = X::Vector{Any}
+    columns = Vector{Vector{T}}(undef, length(rows[1]))
+    for j in 1:length(columns)
+        columns[j] = read_column(values, "X", Any[row[j] for row in rows], j)
+    end
+    return columns
+end
+
+function read_column(values::ValueType, argument::String, cells::Vector{Any}, j::Union{Nothing,Int})
+    V = values.domain.type
+    column = Vector{V}(undef, length(cells))
+    for i in eachindex(cells)
+        try
+            column[i] = read_cell(V, cells[i], values.home)
+        catch error
+            throw(InputError(argument, "row $(i - 1)$(j === nothing ? "" : ", column $(j - 1)"): $(explain(error))"))
+        end
+    end
+    return column
+end
+
+plain_column(domain::Domain, @nospecialize(values::Vector)) = domain.type <: Number ? values : Any[plain_fields(values[i]) for i in 1:length(values)]

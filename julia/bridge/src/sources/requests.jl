@@ -1,0 +1,75 @@
+"Compile the language of a description, and say what Python needs to read and write its equations."
+function serve(::Val{:compile}, request::Request)
+    description = request["description"]::Request
+    dialect = Dialect(description)
+    bodies = operator_bodies(dialect)
+    operators = Any[]
+    for (position, operator) in enumerate(dialect.language.operators)
+        body = haskey(bodies, position) ? body_on_wire(bodies[position]) : nothing
+        push!(operators, Request("name" => operator.name, "arity" => operator.arity, "builtin" => operator.code != 0, "body" => body))
+    end
+    description["template"] === nothing && return Request("operators" => operators, "template" => nothing)
+    template, columns = compile_template(dialect, description["template"]), invokelatest(read_columns, dialect.values, request["X"])
+    outline = Request("arities" => Vector{Any}(hole_arities(dialect, template, columns)), "body" => template_body(dialect, template, length(columns)))
+    return Request("operators" => operators, "template" => outline)
+end
+
+"Evaluate the constants of guesses. Each is Julia `source`, or a `cell` as in a table."
+function serve(::Val{:constants}, request::Request)
+    (; values, home) = Dialect(request["description"])
+    V = values.domain.type
+    return map(request["constants"]::Vector{Any}) do given
+        value = haskey(given, "cell") ? given["cell"] : value_of(home, Source("guesses", given["source"]))
+        return plain_fields(value isa V ? value : probe("guesses", read_cell, V, value, home))
+    end
+end
+
+function serve(::Val{:predict}, request::Request)
+    dialect, setting = prediction_setting(request["description"])
+    return invokelatest(() -> predictions(dialect, setting, decode_tree(dialect.language, request["tree"]), request["X"]))
+end
+
+"A setting that compiles no more than predicting needs."
+function prediction_setting(description::Request)
+    dialect = Dialect(description)
+    description["template"] === nothing && return dialect, Setting(description, dialect, Rules(), nothing, Dict{Int,Tree}())
+    return dialect, Setting(description, dialect, Rules(), compile_template(dialect, description["template"]), operator_bodies(dialect))
+end
+
+"A tree's plain value on each row. Where it has none, that is NaN for numbers and `nothing` for a declared type."
+function predictions(dialect::Dialect, setting::Setting, tree::Tree, @nospecialize(X))
+    columns = read_columns(dialect.values, X)
+    return valid_rows(setting, tree, columns, 1:length(columns[1]))
+end
+
+"An operator that throws on one row spoils its whole block, so such blocks are halved."
+function valid_rows(setting::Setting, tree::Tree, @nospecialize(columns::Vector), rows::UnitRange{Int})
+    (; domain, failures) = setting.language
+    block = length(rows) == length(columns[1]) ? columns : typeof(columns)(Any[column[rows] for column in columns])
+    values, valid = probe("combine", candidate_values, setting, tree, block)
+    # A template may mix its rows, so it has all its values or none.
+    if !valid && (length(rows) == 1 || setting.template !== nothing)
+        return domain.type <: Number ? fill(domain.type(NaN), length(rows)) : Any[nothing for _ in rows]
+    end
+    (valid || (domain.type <: Real && isempty(failures))) && return plain_column(domain, values)
+    middle = (first(rows) + last(rows)) ÷ 2
+    return vcat(valid_rows(setting, tree, columns, first(rows):middle), valid_rows(setting, tree, columns, (middle + 1):last(rows)))
+end
+
+"The user's loss of each tree on other data."
+function serve(::Val{:losses}, request::Request)
+    problem = build_problem(request["description"], request["X"], request["y"], request["weights"])
+    return invokelatest() do
+        scorer = Scorer(problem, problem.data)
+        return Any[score(scorer, decode_tree(problem.language, tree)) for tree in request["trees"]]
+    end
+end
+
+"Whether each of the description's guesses keeps its rules."
+function serve(::Val{:allowed_guesses}, request::Request)
+    description = request["description"]::Request
+    dialect = Dialect(description)
+    (; rules, language) = compile_setting(description, dialect)
+    is_allowed(tree) = LawSearch.complexity(rules, tree) <= rules.maxsize && LawSearch.is_well_formed(rules, language, tree)
+    return Any[invokelatest(is_allowed, decode_tree(language, items)) for items in description["guesses"]]
+end

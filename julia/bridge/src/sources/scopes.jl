@@ -1,0 +1,171 @@
+# The user's Julia source runs in private modules, so that two models never share a name.
+
+"Julia source, and the Python argument that errors about it should name."
+struct Source
+    argument::String
+    text::String
+end
+
+"""
+A module that has run some sources, and the last value of each. `borrowed` are the `free`
+names that it found in an enclosing module when it was made.
+"""
+struct Scope
+    home::Module
+    values::Vector{Any}
+    free::Vector{Symbol}
+    borrowed::Vector{Pair{Symbol,Module}}
+end
+
+const SCOPES = Dict{Tuple{Module,Vector{Tuple{String,String}}},Scope}()
+
+"Run `sources` in a new module that sees the names of `parent` and `Main`, unless that was done before."
+function scope(parent::Module, sources::Vector{Source})
+    key = (parent, Tuple{String,String}[(s.argument, s.text) for s in sources])
+    known = get(SCOPES, key, nothing)
+    # `jl.seval` may since have defined a name that these sources use.
+    known !== nothing && known.borrowed == borrowable(parent, known.free) && return known
+    return SCOPES[key] = new_scope(parent, sources)
+end
+
+value_of(parent::Module, source::Source) = scope(parent, [source]).values[1]
+
+function new_scope(parent::Module, sources::Vector{Source})
+    programs = Expr[parse_source(source) for source in sources]
+    used, defined = Set{Symbol}(), Set{Symbol}()
+    for program in programs
+        collect_symbols!(used, program)
+        collect_definitions!(defined, program)
+    end
+    free = Symbol[name for name in used if !(name in defined)]
+    borrowed = borrowable(parent, free)
+    home = Module(:UserCode)
+    use_module(home, Random)
+    use_module(home, SymbolicRegression)
+    Core.eval(home, :(const var"#parent" = $parent))
+    for (name, owner) in borrowed
+        path = owner === Main ? Expr(:., :Main) : Expr(:., :., Symbol("#parent"))
+        Core.eval(home, Expr(:using, Expr(:(:), path, Expr(:., name))))
+    end
+    values = Any[run_program(home, programs[i], sources[i].argument) for i in eachindex(sources)]
+    return Scope(home, values, free, borrowed)
+end
+
+function use_module(home::Module, used::Module)
+    Core.eval(home, Expr(:const, Expr(:(=), nameof(used), used)))
+    Core.eval(home, Expr(:using, Expr(:., :., nameof(used))))
+end
+
+function parse_source(source::Source)
+    program = Meta.parseall(source.text; filename=source.argument)::Expr
+    # Scripts written for PySR load its backend, whose names are in scope already.
+    filter!(statement -> statement != :(using SymbolicRegression), program.args)
+    return program
+end
+
+function run_program(home::Module, program::Expr, argument::String)
+    try
+        # The source may call Python.
+        return with_python(() -> Core.eval(home, program))
+    catch error
+        throw(InputError(argument, explain(error)))
+    end
+end
+
+function borrowable(parent::Module, free::Vector{Symbol})
+    found = Pair{Symbol,Module}[]
+    for name in free
+        if invokelatest(provides, parent, name)
+            push!(found, name => parent)
+        elseif invokelatest(provides, Main, name)
+            push!(found, name => Main)
+        end
+    end
+    return found
+end
+
+"Whether `name` means something in `owner` that it does not mean in a new scope."
+function provides(owner::Module, name::Symbol)
+    name in (:eval, :include, :Main, :Base, :Core, :UserCode) && return false
+    for common in (Core, Base, Random, SymbolicRegression)
+        # Before Julia 1.12, `isdefined` would tie the name to `common` for good.
+        Base.isexported(common, name) || continue
+        name in names(owner; all=true) && isdefined(owner, name) || return false
+        return getglobal(owner, name) !== getglobal(common, name)
+    end
+    return isdefined(owner, name)
+end
+
+function collect_symbols!(found::Set{Symbol}, @nospecialize(code))
+    code isa Symbol && push!(found, code)
+    code isa Expr && for part in code.args
+        collect_symbols!(found, part)
+    end
+end
+
+"Add the global names that `code` defines, which hide those of enclosing modules."
+function collect_definitions!(found::Set{Symbol}, @nospecialize(code))
+    code isa Expr || return
+    if code.head in (:toplevel, :block, :const, :global, :macrocall, :if)
+        for part in code.args
+            collect_definitions!(found, part)
+        end
+    elseif code.head in (:(=), :function, :abstract, :primitive)
+        collect_target!(found, code.args[1])
+    elseif code.head in (:struct, :module)
+        collect_target!(found, code.args[2])
+    elseif code.head in (:using, :import)
+        collect_symbols!(found, code)
+    end
+end
+
+function collect_target!(found::Set{Symbol}, @nospecialize(target))
+    target isa Symbol && push!(found, target)
+    target isa Expr || return
+    if target.head === :tuple
+        collect_symbols!(found, target)
+    elseif target.head in (:call, :where, :(::), :curly, :<:)
+        collect_target!(found, target.args[1])
+    end
+end
+
+"Julia's message for an error, without the stack, the candidate methods or our module's name."
+function explain(@nospecialize(error))
+    error isa LoadError && return explain(error.error)
+    # A Python exception prints itself through Python.
+    message = with_python(() -> invokelatest(sprint, showerror, error))::String
+    message = first(split(message, r"\n+(Closest candidates|Stacktrace|Suggestion|The (function|type) `)"))
+    return first(replace(message, r" in `(Main\.)?UserCode`" => "", r"(Main\.)?UserCode\." => ""), 600)
+end
+
+"Call a function of the user's, and blame `argument` if it throws."
+function probe(argument::String, @nospecialize(f), @nospecialize(arguments...))
+    try
+        return invokelatest(f, arguments...)
+    catch error
+        throw(InputError(argument, explain(error)))
+    end
+end
+
+type_name(@nospecialize(T)) = replace(invokelatest(string, T), r"(Main\.)?UserCode\." => "")
+
+function expect(argument::String, @nospecialize(value), @nospecialize(T::Type))
+    value isa T && return value
+    throw(InputError(argument, must_return(T, value)))
+end
+
+must_return(@nospecialize(T::Type), @nospecialize(value)) = "must return `$(type_name(T))`, not `$(type_name(typeof(value)))`."
+
+"The value of `source`, which must be callable with one of `counts` arguments."
+function function_of(parent::Module, source::Source, signature::String, counts::Int...)
+    f = value_of(parent, source)
+    for count in counts
+        accepts(f, count) && return f
+    end
+    throw(InputError(source.argument, "must be a callable that takes $signature."))
+end
+
+"Whether `f` has a method of `count` arguments, of whatever types."
+function accepts(@nospecialize(f), count::Int)
+    return !isempty(invokelatest(methods, f, NTuple{count,Any}))
+end

@@ -1,0 +1,93 @@
+# Small fits of each common kind, run while precompiling so that a user's first fit compiles little.
+
+function example_description(; changes...)
+    operators = [(; source, arity=2, argument="operators") for source in ("+", "-", "*", "/")]
+    push!(operators, (; source="cos", arity=1, argument="operators"))
+    rules = (;
+        maxsize=12, maxdepth=12, constraints=Any[Any[0, Any[-1, 9]]], nested_constraints=Any[Any[0, 0, 5]],
+        complexity_of_operators=Any[1.0], complexity_of_constants=1.0, complexity_of_variables=Any[1.0, 1.0],
+        complexity_mapping=nothing,
+    )
+    search = (; islands=16, effort=0.1, tune_constants=true, batch_size=nothing, batch_objective=false, nonnegative=true)
+    return (;
+        numbers="Float64", type=nothing, operators, template=nothing, variable_names=["a", "b"], loss=nothing,
+        python_loss=nothing, rules, search, early_stop=nothing, units=nothing, guesses=Any[], changes...,
+    )
+end
+
+function example_type(name::String, fields; hooks...)
+    unset = (Symbol(hook) => nothing for hook in ["preamble"; "definitions"; "loss_type"; HOOKS])
+    return (; name, fields, unset..., hooks...)
+end
+
+example_operators(sources::Pair...) = [(; source, arity, argument="operators") for (arity, source) in sources]
+
+function rehearsed(name::String; fields...)
+    reply = rehearse(name; fields...)
+    return haskey(reply, "value") ? reply["value"] : error("$name: $reply")
+end
+
+function rehearse_fit(description, X, y, weights=nothing)
+    rehearsed("compile"; description, X)
+    rehearsed("allowed_guesses"; description)
+    rehearsed("start"; X, outputs=[(; description, y, weights, state=nothing)], seed=0)
+    for _ in 1:2
+        rehearsed("step"; output=0, seconds=60.0, evaluations=10^9)
+    end
+    tree = last(rehearsed("results"; output=0, seconds=60.0)["front"])["tree"]
+    rehearsed("finish")
+    rehearsed("predict"; description, tree, X)
+    rehearsed("losses"; description, trees=[tree], X, y, weights)
+end
+
+function rehearse_numbers()
+    X = randn(Xoshiro(0), 40, 2)
+    y = 2.5 .* cos.(X[:, 1]) .+ X[:, 2] .^ 2
+    rehearse_fit(example_description(), X, y)
+    metres, area = [0.0, 1, 0, 0, 0, 0, 0], [0.0, 2, 0, 0, 0, 0, 0]
+    units = (; X=Any[Any[zero(metres)...], Any[metres...]], y=Any[area...], dimensionless_constants=false)
+    rehearse_fit(example_description(; units, early_stop=1e-9, guesses=[[Any["c", 1.0]]]), X, y, ones(40))
+    rehearse_fit(example_description(; numbers="Float32"), Float32.(X), Float32.(y))
+    operators = example_operators(2 => "+", 2 => "*", 1 => "sq(x) = x^2 - 1 / (2 + exp(x))")
+    loss = (; argument="elementwise_loss", source="L1DistLoss()")
+    rehearse_fit(example_description(; operators, loss, early_stop="stop(loss, size) = loss < 0 && size < 3"), X, y)
+    template = (; combine="p[1] * sin(f(a)) + D(f, 1)(b) - 2b^2", expressions=["f"], variable_names=["a", "b"], parameters=[Any["p", 1]])
+    rehearse_fit(example_description(; template), X, y)
+    rehearse_fit(example_description(; template=(; template..., combine="f(a, b) / p[1] + a")), X, y)
+    objective = """
+    function objective(tree, dataset::Dataset{T,L}, options)::L where {T,L}
+        values, ok = eval_tree_array(tree, dataset.X, options)
+        return ok ? sum(abs2, values .- dataset.y) / dataset.n : L(Inf)
+    end"""
+    rehearse_fit(example_description(; loss=(; argument="loss_function", source=objective)), X, y)
+end
+
+function rehearse_types()
+    type = example_type(
+        "ExampleLetter", [["code", "Int"]];
+        sample="rng -> ExampleLetter(rand(rng, 0:25))",
+        mutate="(rng, value, temperature) -> ExampleLetter(mod(value.code + rand(rng, (-1, 1)), 26))",
+    )
+    operators = example_operators(2 => "shift(a, b) = ExampleLetter(mod(a.code + b.code, 26))")
+    description = example_description(; numbers=nothing, type, operators)
+    rehearse_fit(description, Any[Any[i, i % 3] for i in 0:25], Any[(i * i) % 26 for i in 0:25])
+    rehearsed("constants"; description, constants=Any[(; source="ExampleLetter(1)"), (; cell=1)])
+    type = example_type(
+        "ExamplePair", [["data", "Vector{Float64}"], ["label", "String"]];
+        sample="rng -> ExamplePair(randn(rng, 2), \"\")",
+        scalar_constants="value -> value.data",
+        with_scalar_constants="(value, data) -> ExamplePair(data, value.label)",
+    )
+    operators = example_operators(2 => "add(a, b) = ExamplePair(a.data + b.data, a.label)")
+    loss = (; argument="elementwise_loss", source="(a, b) -> sum(abs2, a.data - b.data)")
+    cell(x) = Any[[x, 1.0], "a"]
+    rehearse_fit(example_description(; numbers=nothing, type, operators, loss), Any[Any[cell(i), cell(1 / i)] for i in 1:9], Any[cell(i^2) for i in 1:9])
+end
+
+function rehearse_sources()
+    rehearse_numbers()
+    rehearse_types()
+    rehearse("compile"; description=example_description(; operators=example_operators(1 => "f(x) = ")), X=nothing)
+    empty!(SCOPES)
+    empty!(VALUE_TYPES)
+end

@@ -1,0 +1,102 @@
+"""From checked options to the descriptions that the engine builds problems from.
+
+A description is plain data, one for each output. Its keys are those set in this file, and
+julia/bridge/src/sources reads them.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from . import checks
+from .engine import journal
+from .equations import Vocabulary
+from .fitted import DTYPES, remote
+from .options import Options
+from .options.guesses import guess_tree, guesses_by_output
+from .options.language import describe_operators, describe_template, describe_type
+from .options.loss import describe_loss, is_objective
+from .options.rules import describe_rules, variable_costs
+from .options.run import describe_early_stop, describe_search
+from .tables.columns import Columns
+from .units import Units
+
+Description = dict[str, Any]
+
+
+def describe_language(
+    options: Options, dtype: np.dtype[Any], columns: Columns, earlier: Description | None = None
+) -> Description:
+    """The part of a description that says what equations mean."""
+    template = describe_template(options, len(columns.names))
+    if template is not None and len(columns.used) < len(columns.names):
+        raise ValueError("A template names its columns, so it cannot have `select_k_features`.")
+    return {
+        "numbers": next(name for name, known in DTYPES.items() if dtype == known),
+        "type": describe_type(options),
+        "operators": describe_operators(options),
+        "template": template,
+        "variable_names": columns.used_names,
+        "journal": journal(earlier["journal"] if earlier else ()),
+    }
+
+
+def describe_outputs(
+    options: Options,
+    language: Description,
+    vocabulary: Vocabulary,
+    columns: Columns,
+    outputs: int,
+    *,
+    weighted: bool = False,
+    units: Units | None = None,
+    complexity_of_variables: Any = None,
+) -> list[Description]:
+    loss = describe_loss(options)
+    costs = variable_costs(options, complexity_of_variables, len(columns.names))
+    if language["template"] is not None and len(set(costs)) > 1:
+        raise ValueError(
+            "A template's holes see arguments, not columns, so `complexity_of_variables` must be "
+            "one number."
+        )
+    # A hole may have more arguments than the table has columns.
+    arities = vocabulary.template.expressions.values() if vocabulary.template else None
+    used_costs = costs[:1] * max(arities) if arities else [costs[i] for i in columns.used]
+    search = describe_search(options, is_objective(loss["loss"]))
+    common = {
+        **language,
+        **loss,
+        "weighted": weighted,
+        "rules": describe_rules(options, vocabulary.operators, used_costs),
+        "search": search | {"nonnegative": options.loss_scale == "log"},
+        "early_stop": describe_early_stop(options),
+    }
+    constants = remote(language, options).constants
+    return [
+        {
+            **common,
+            "units": _describe_units(options, language, units, output),
+            "guesses": [guess_tree(guess, vocabulary, constants) for guess in guesses],
+        }
+        for output, guesses in enumerate(guesses_by_output(options.guesses, outputs))
+    ]
+
+
+def _describe_units(
+    options: Options, language: Description, units: Units | None, output: int
+) -> dict[str, Any] | None:
+    bare = checks.flag("dimensionless_constants_only", options.dimensionless_constants_only)
+    if units is None:
+        return None
+    if language["type"] is not None or language["template"] is not None:
+        raise ValueError(
+            "`X_units` and `y_units` cannot be enforced with a `type_spec` or a template. "
+            "Leave the units out."
+        )
+    if bare:
+        units.for_output(output).check_reachable()
+    return {
+        "X": units.X_dimensions,
+        "y": units.y_dimensions[output],
+        "dimensionless_constants": bare,
+    }

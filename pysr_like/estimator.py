@@ -1,0 +1,266 @@
+"""The scikit-learn estimator."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
+
+from . import checks, saving
+from .analysis import AnalysisMixin
+from .engine import warm_up
+from .equations.results import Index
+from .fitted import Fitted, remote
+from .fitting import Inputs, run_fit
+from .loading import from_hall_of_fame, given_columns
+from .options import Options
+from .options.keywords import reject_unknown
+from .options.run import run_settings
+from .options.tuning import notice_inert
+from .run import Checkpoint, Settings, load_checkpoint
+from .scoring import loss_explained, r_squared
+from .tables.reader import read_weights
+
+PICKLE_VERSION = 1
+
+
+class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, BaseEstimator):
+    """Symbolic regression: finds the equations behind a table.
+
+    Every parameter has the name that it has in PySR. docs/api.md lists them all.
+
+    Parameters
+    ----------
+    model_selection : str, default="best"
+        Which row of `equations_` predicts and exports: "best", "accuracy", "score", "mdl",
+        "knee", "validation" or "parsimony".
+    binary_operators, unary_operators : list of str
+        Names, such as "cos", or Julia definitions, such as "sq(x) = x^2". The default is
+        `+ - * /`. `operators={arity: [...]}` takes any arity.
+    elementwise_loss, loss_function : str or callable
+        The loss of one row, or of a whole equation. The default is the squared error.
+    maxsize : int, default=30
+        The greatest complexity of an equation. See also `constraints`, `nested_constraints`.
+    niterations, timeout_in_seconds, max_evals, early_stop_condition
+        The search ends at the first of these, or when an exact fit stops getting shorter.
+    type_spec : TypeSpec
+        Search over values that are not numbers.
+    expression_spec : TemplateExpressionSpec
+        Fix the outer form of the equation.
+    guesses : list of str
+        Equations to start from.
+    warm_start : bool, default=False
+        Go on from the last fit, or from the checkpoint of `run_id`.
+    random_state : int
+        Gives one result on any number of threads, unless a clock stops the search.
+
+    Attributes
+    ----------
+    equations_ : pandas.DataFrame
+        The best equation of each complexity. With several outputs, a list of tables.
+    interrupted_ : bool
+        Whether Ctrl-C ended the search.
+    """
+
+    _fitted: Fitted
+
+    def __new__(cls, *_: Any, **parameters: Any) -> "PySRRegressor":
+        if cls.__init__ is Options.__init__:
+            reject_unknown(parameters, saving.NAMES)
+        return super().__new__(cls)
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        Xresampled: Any = None,
+        weights: Any = None,
+        variable_names: Any = None,
+        complexity_of_variables: Any = None,
+        X_units: Any = None,
+        y_units: Any = None,
+        X_val: Any = None,
+        y_val: Any = None,
+    ) -> "PySRRegressor":
+        """Search for equations that give `y` from the columns of `X`.
+
+        Parameters
+        ----------
+        X, y : array, list or DataFrame
+            A row for each sample. A 2D `y` gets one search for each column.
+        Xresampled : array, optional
+            With `denoise`, the rows at which the smoothed target is searched.
+        weights : array, optional
+            How much each row's loss counts.
+        variable_names : list of str, optional
+            Any text. A DataFrame's own names win.
+        complexity_of_variables : number or list, optional
+        X_units, y_units : list of str, optional
+            Units such as "kg * m / s^2", which every equation then keeps.
+        X_val, y_val : optional
+            Held-out data, which adds `validation_loss` to `equations_`.
+        """
+        earlier = (
+            getattr(self, "_fitted", None) if checks.flag("warm_start", self.warm_start) else None
+        )
+        settings = run_settings(self, earlier.folder if earlier else None)
+        warm_up(settings.threads)
+        notice_inert(self)
+        if self.warm_start and earlier is None and settings.folder:
+            run = load_checkpoint(settings.folder)
+            earlier = run and Fitted(run, settings.folder)
+        inputs = Inputs(
+            X,
+            y,
+            Xresampled,
+            weights,
+            variable_names,
+            complexity_of_variables,
+            X_units,
+            y_units,
+            X_val,
+            y_val,
+        )
+        settings = self._with_logger(settings)
+        fitted, failure = run_fit(self, settings, inputs, earlier)
+        self._adopt(fitted)
+        self.logger_ = settings.logger
+        if failure is not None:
+            raise failure
+        return self
+
+    def predict(self, X: Any, index: Index = None) -> NDArray[Any]:
+        """The chosen equation's value on each row. A DataFrame's columns are matched by name."""
+        equations = self._chosen(index)
+        table = self._features(X)
+        if table.dtype.kind == "c" and np.dtype(equations[0].vocabulary.dtype).kind != "c":
+            raise ValueError("`X` is complex, and the model was fitted on real numbers.")
+        values = [equation(table) for equation in equations]
+        return values[0] if len(values) == 1 else np.stack(values, axis=1)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², averaged over outputs. With a `type_spec`, the share of the loss explained."""
+        equations, table = self._chosen(), self._features(X)
+        targets = self._fitted.reader.targets(y, "y", len(table))
+        if targets.shape[1] != len(equations):
+            raise ValueError(f"`y` has {targets.shape[1]} outputs, and the model {len(equations)}.")
+        weights = read_weights(sample_weight, "sample_weight", targets.shape)
+        scores = []
+        for k, equation in enumerate(equations):
+            weight = None if weights is None else weights[:, k]
+            if equation.vocabulary.is_numeric:
+                scores.append(r_squared(equation(table), targets[:, k], weight))
+            else:
+                julia = remote(self._fitted.run.descriptions[k], self)
+                scores.append(loss_explained(julia, equation.tree, table, targets[:, k], weight))
+        return float(np.mean(scores))
+
+    @classmethod
+    def from_file(
+        cls,
+        *,
+        run_directory: str | os.PathLike[str],
+        n_features_in: int | None = None,
+        feature_names_in: Any = None,
+        selection_mask: Any = None,
+        nout: int = 1,
+        **parameters: Any,
+    ) -> "PySRRegressor":
+        """Load a run folder's checkpoint. `parameters` replace the saved ones.
+
+        Without a checkpoint, `hall_of_fame.csv` is read. That needs the columns and any operators
+        of your own.
+        """
+        folder = Path(run_directory).expanduser().absolute()
+        if not folder.is_dir():
+            raise FileNotFoundError(f"`run_directory`: there is no folder {folder}.")
+        run = load_checkpoint(folder)
+        if run is None:
+            model = cls(**parameters)
+            columns = given_columns(n_features_in, feature_names_in, selection_mask)
+            model._adopt(from_hall_of_fame(model, folder, columns, checks.integer("nout", nout, 1)))
+        else:
+            # The folder may have moved since, and a warm start goes on where it is now.
+            here = {"output_directory": None, "run_id": None}
+            model = cls(**saving.read_parameters(run.model["parameters"]) | here | parameters)
+            model._adopt(Fitted(run, folder))
+        return model
+
+    def refresh(self, run_directory: str | os.PathLike[str] | None = None) -> None:
+        """Rebuild `equations_` under the present options, or from another run's checkpoint."""
+        if run_directory is None:
+            self._fronts()
+            return self._adopt(self._fitted)
+        run = load_checkpoint(Path(run_directory))
+        if run is None:
+            raise ValueError(f"{run_directory} has no checkpoint. `from_file` reads a CSV file.")
+        return self._adopt(Fitted(run, Path(run_directory).absolute()))
+
+    def set_params(self, **parameters: Any) -> "PySRRegressor":
+        super().set_params(**parameters)
+        shapes_exports = any(name.endswith(("_mappings", "_format")) for name in parameters)
+        if shapes_exports and hasattr(self, "_fitted"):
+            self.refresh()
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain data, so that a pickle outlasts changes to our classes."""
+        state: dict[str, Any] = {
+            "version": PICKLE_VERSION,
+            "parameters": saving.pickled_parameters(self),
+        }
+        own = {*saving.NAMES, "_fitted", "fronts_"}
+        state["attributes"] = {name: value for name, value in vars(self).items() if name not in own}
+        if hasattr(self, "_fitted"):
+            # The user may have dropped rows from `equations_`.
+            rows = [[front.row(i) for i in range(len(front.summary))] for front in self.fronts_]
+            state["run"] = vars(self._fitted.run) | {"fronts": rows}
+            state["folder"] = self._fitted.folder and str(self._fitted.folder)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] > PICKLE_VERSION:
+            raise ValueError("This model was pickled by a newer pysr_like. Upgrade to load it.")
+        Options.__init__(self, **saving.unpickled_parameters(state["parameters"]))
+        if "run" in state:
+            self._adopt(
+                Fitted(Checkpoint(**state["run"]), state["folder"] and Path(state["folder"]))
+            )
+        vars(self).update(state["attributes"])
+
+    def _features(self, X: Any) -> NDArray[Any]:
+        return self._fitted.columns.read(X, "X", self._fitted.reader.features)
+
+    def _with_logger(self, settings: Settings) -> Settings:
+        if self.logger_spec is None:
+            return settings
+        logger = getattr(self, "logger_", None) if self.warm_start else None
+        hyperparameters = saving.plain_parameters(self)["values"]
+        return replace(settings, logger=logger or self.logger_spec.open(hyperparameters))
+
+    def _adopt(self, fitted: Fitted) -> None:
+        """Set every fitted attribute, or none if the fit cannot be read."""
+        self.fronts_ = fitted.fronts(self)
+        self._fitted = fitted
+        columns, model, folder = fitted.columns, fitted.run.model, fitted.folder
+        mask = np.isin(np.arange(len(columns.names)), columns.used)
+        self.n_features_in_ = len(columns.names)
+        self.feature_names_in_ = np.array(columns.used_names, dtype=object)
+        self.display_feature_names_in_ = self.feature_names_in_
+        self.selection_mask_ = None if mask.all() else mask
+        self.nout_ = len(self.fronts_)
+        self.complexity_of_variables_ = fitted.run.descriptions[0]["rules"][
+            "complexity_of_variables"
+        ]
+        self.X_units_, self.y_units_ = model["X_units"], model["y_units"]
+        self.expression_spec_ = self.expression_spec
+        self.run_id_ = folder and folder.name
+        self.output_directory_ = folder and str(folder.parent)
+        self.interrupted_ = fitted.interrupted
+        self.equation_file_contents_ = [
+            front.summary[["complexity", "loss", "equation"]] for front in self.fronts_
+        ]

@@ -1,0 +1,83 @@
+"""A finished fit, as plain data, and the equations that it stands for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .equations import Front, Template, Vocabulary
+from .options import Options
+from .remote import Remote
+from .run import Checkpoint
+from .tables.columns import Columns
+from .tables.reader import Reader
+from .units import Units
+
+DTYPES = {
+    "Float64": "float64",
+    "Float32": "float32",
+    "ComplexF64": "complex128",
+    "ComplexF32": "complex64",
+    None: "object",
+}
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """`run.model` holds `columns`, `compiled`, `X_units`, `y_units` and `parameters`."""
+
+    run: Checkpoint
+    folder: Path | None = None
+    interrupted: bool = False
+
+    @property
+    def columns(self) -> Columns:
+        return Columns(**self.run.model["columns"])
+
+    @property
+    def reader(self) -> Reader:
+        return reader_for(self.run.descriptions[0]["type"])
+
+    def fronts(self, options: Options) -> list[Front]:
+        model, descriptions = self.run.model, self.run.descriptions
+        words = vocabulary(descriptions[0], model["compiled"], self.columns, options)
+        units = Units.parse(
+            model["X_units"], model["y_units"], len(self.columns.names), len(descriptions)
+        )
+        units = units and units.select(self.columns.used)
+        formats = [name for name in ("jax", "torch") if getattr(options, f"output_{name}_format")]
+        return [
+            Front(rows, words, options.loss_scale, units and units.for_output(output), formats)
+            for output, rows in enumerate(self.run.fronts)
+        ]
+
+
+def reader_for(value_type: dict[str, Any] | None, precision: int = 64) -> Reader:
+    return Reader(None if value_type is None else value_type["fields"], precision)
+
+
+def remote(description: dict[str, Any], options: Options) -> Remote:
+    """Use the engine that the search itself uses."""
+    return Remote(description, 1 if options.parallelism == "serial" else None)
+
+
+def vocabulary(
+    description: dict[str, Any], compiled: dict[str, Any], columns: Columns, options: Options
+) -> Vocabulary:
+    operators, spec, template = compiled["operators"], description["template"], None
+    if spec is not None:
+        holes = dict(zip(spec["expressions"], compiled["template"]["arities"], strict=True))
+        template = Template(holes, dict(spec["parameters"]), compiled["template"]["body"])
+    return Vocabulary(
+        variable_names=columns.used_names,
+        operators=[(op["name"], op["arity"]) for op in operators],
+        definitions={
+            (op["name"], op["arity"]): op["body"] for op in operators if not op["builtin"]
+        },
+        dtype=DTYPES[description["numbers"]],
+        columns=None if len(columns.used) == len(columns.names) else columns.used,
+        template=template,
+        evaluate=remote(description, options).predict,
+        sympy_mappings=options.extra_sympy_mappings,
+        torch_mappings=options.extra_torch_mappings,
+        jax_mappings=options.extra_jax_mappings,
+    )

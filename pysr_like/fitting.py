@@ -1,0 +1,207 @@
+"""One call of `fit`: check everything, run the search, and keep its result as plain data."""
+
+import warnings
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from . import checks
+from .analysis import assess
+from .describing import Description, describe_language, describe_outputs
+from .equations import Equation, Vocabulary, check_selection
+from .fitted import Fitted, reader_for, remote, vocabulary
+from .options import Options
+from .options.data import Data, read_data, select_columns, smooth
+from .options.guesses import guesses_by_output
+from .options.language import describe_type
+from .options.loss import is_objective
+from .run import Checkpoint, Output, Settings, search
+from .saving import plain_parameters
+from .tables.reader import Reader
+from .units import Units
+
+_FIXED_BY_A_WARM_START = {
+    "numbers": "`precision`, or between real and complex data",
+    "type": "`type_spec`",
+    "operators": "the operators",
+    "template": "`expression_spec`",
+}
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The arguments of `fit`, as given."""
+
+    X: Any
+    y: Any
+    Xresampled: Any
+    weights: Any
+    variable_names: Any
+    complexity_of_variables: Any
+    X_units: Any
+    y_units: Any
+    X_val: Any
+    y_val: Any
+
+
+def run_fit(
+    options: Options, settings: Settings, inputs: Inputs, earlier: Fitted | None
+) -> tuple[Fitted, Exception | None]:
+    """Give the fit, and the fault that cut it short if there was one."""
+    precision = checks.choice("precision", options.precision, (32, 64))
+    reader = reader_for(describe_type(options), int(precision))
+    data = _training_data(options, inputs, reader, settings.seed, earlier)
+    validation = _validation_data(inputs, reader, data)
+    columns, outputs = data.columns, data.y.shape[1]
+    units = Units.parse(inputs.X_units, inputs.y_units, len(columns.names), outputs)
+
+    language = describe_language(
+        options, data.X.dtype, columns, earlier and earlier.run.descriptions[0]
+    )
+    if earlier is not None:
+        _check_same_language(language, earlier.run.descriptions[0])
+    compiled = remote(language, options).compile(data.X)
+    words = vocabulary(language, compiled, columns, options)
+    descriptions = describe_outputs(
+        options,
+        language,
+        words,
+        columns,
+        outputs,
+        weighted=data.weights is not None,
+        units=units and units.select(columns.used),
+        complexity_of_variables=inputs.complexity_of_variables,
+    )
+    _warn_of_refused_guesses(options, descriptions)
+    judge = _Judge(options, descriptions, words, data, validation)
+    check_selection(options.model_selection, validation is not None, judge.has_residuals)
+    model = {
+        "columns": asdict(columns),
+        "compiled": compiled,
+        "X_units": _unit_texts(inputs.X_units),
+        "y_units": _unit_texts(inputs.y_units),
+        "parameters": plain_parameters(options),
+    }
+    result = search(
+        data.X,
+        [Output(d, data.y[:, k], _column(data.weights, k)) for k, d in enumerate(descriptions)],
+        settings,
+        write=lambda _, tree: str(Equation(tree, words)),
+        model=model,
+        states=_resumed(earlier, descriptions),
+        assess=judge,
+    )
+    run = Checkpoint(model, descriptions, result.fronts, result.states)
+    return Fitted(run, settings.folder, result.interrupted), result.failure
+
+
+def _training_data(
+    options: Options, inputs: Inputs, reader: Reader, seed: int, earlier: Fitted | None
+) -> Data:
+    data = read_data(reader, inputs.X, inputs.y, inputs.weights, inputs.variable_names)
+    if earlier is not None:
+        _check_same_table(data, earlier)
+        if not data.columns.named:
+            data = replace(data, columns=replace(earlier.columns, used=data.columns.used))
+    data = select_columns(options, data, seed, earlier.columns.used if earlier else None)
+    return smooth(options, data, reader, inputs.Xresampled, seed)
+
+
+def _validation_data(inputs: Inputs, reader: Reader, data: Data) -> Data | None:
+    if inputs.X_val is None and inputs.y_val is None:
+        return None
+    if inputs.X_val is None or inputs.y_val is None:
+        raise ValueError("`X_val` and `y_val` must be given together.")
+    X = data.columns.read(inputs.X_val, "X_val", reader.features)
+    y = reader.targets(inputs.y_val, "y_val", len(X))
+    if y.shape[1] != data.y.shape[1]:
+        raise ValueError(f"`y_val` has {y.shape[1]} outputs, and `y` has {data.y.shape[1]}.")
+    if "c" in (X.dtype.kind, y.dtype.kind) and data.X.dtype.kind != "c":
+        raise ValueError("`X_val` and `y_val` must be real, as `X` and `y` are.")
+    return Data(data.columns, X.astype(data.X.dtype), y.astype(data.y.dtype), None)
+
+
+def _warn_of_refused_guesses(options: Options, descriptions: list[Description]) -> None:
+    for description, guesses in zip(
+        descriptions, guesses_by_output(options.guesses, len(descriptions)), strict=True
+    ):
+        allowed = remote(description, options).allowed_guesses() if guesses else []
+        for guess in (guess for guess, ok in zip(guesses, allowed, strict=True) if not ok):
+            warnings.warn(
+                f"The guess {guess!r:.200} is left out: it is larger than `maxsize`, or breaks a "
+                "constraint or the units.",
+                stacklevel=4,
+            )
+
+
+def _check_same_table(data: Data, earlier: Fitted) -> None:
+    old, new = earlier.columns, data.columns
+    if len(old.names) != len(new.names) or (old.named and new.named and old.names != new.names):
+        raise _cannot_resume(f"the columns of `X`, or their order (they were {old.names!r:.200})")
+    if data.y.shape[1] != len(earlier.run.fronts):
+        raise _cannot_resume("the number of outputs")
+
+
+def _check_same_language(language: Description, earlier: Description) -> None:
+    def essence(description: Description, key: str) -> Any:
+        if key == "operators":
+            return sorted((entry["source"], entry["arity"]) for entry in description[key])
+        return description[key]
+
+    for key, what in _FIXED_BY_A_WARM_START.items():
+        if essence(language, key) != essence(earlier, key):
+            raise _cannot_resume(what)
+
+
+def _cannot_resume(what: str) -> ValueError:
+    return ValueError(
+        f"Cannot warm-start after changing {what}. Set warm_start=False, and pass the equations "
+        "worth keeping as `guesses`."
+    )
+
+
+def _resumed(earlier: Fitted | None, descriptions: list[Description]) -> list[Any] | None:
+    """The states to go on from. A model read from a CSV file has none, and offers its rows."""
+    if earlier is None or all(earlier.run.states):
+        return earlier.run.states if earlier else None
+    for description, rows in zip(descriptions, earlier.run.fronts, strict=True):
+        description["guesses"] += [row["tree"] for row in rows]
+    return None
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """Adds to a front's rows what can be worked out only while the data is at hand."""
+
+    options: Options
+    descriptions: list[Description]
+    words: Vocabulary
+    data: Data
+    validation: Data | None
+
+    @property
+    def has_residuals(self) -> bool:
+        return self.words.is_numeric and not is_objective(self.descriptions[0]["loss"])
+
+    def __call__(self, output: int, rows: list[Any]) -> list[Any]:
+        description, data, held_out = self.descriptions[output], self.data, self.validation
+        is_squared = self.words.is_numeric and description["loss"] is None
+        return assess(
+            rows,
+            self.words,
+            data.X,
+            data.y[:, output],
+            _column(data.weights, output),
+            validation=None if held_out is None else (held_out.X, held_out.y[:, output]),
+            loss=None if is_squared else remote(description, self.options).losses,
+            residuals=self.has_residuals,
+        )
+
+
+def _column(table: Any, output: int) -> Any:
+    return None if table is None else table[:, output]
+
+
+def _unit_texts(units: Any) -> Any:
+    if checks.is_sequence(units):
+        return [_unit_texts(unit) for unit in units]
+    return None if units is None else str(units)

@@ -1,0 +1,89 @@
+"""Reading a run folder that holds only a `hall_of_fame.csv`, such as one of PySR's."""
+
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from . import checks
+from .describing import describe_language, describe_outputs
+from .equations import parse
+from .equations.operators import is_builtin
+from .fitted import Fitted, remote, vocabulary
+from .options import Options
+from .run import Checkpoint, read_hall_of_fame
+from .saving import plain_parameters
+from .tables.columns import Columns
+
+_IMAGINARY = re.compile(r"\b[\d.]+([ef][-+]?\d+)?im\b")
+
+
+def from_hall_of_fame(options: Options, folder: Path, columns: Columns, outputs: int) -> Fitted:
+    if options.type_spec is not None:
+        raise ValueError(
+            f"{folder} has no checkpoint, and the text in a CSV file does not hold the values of "
+            "a `type_spec` exactly."
+        )
+    tables = read_hall_of_fame(folder, outputs)
+    precision = checks.choice("precision", options.precision, (32, 64))
+    is_complex = any(_IMAGINARY.search(row["equation"]) for rows in tables for row in rows)
+    dtype = np.result_type(f"float{precision}", np.complex64 if is_complex else np.float32)
+    language = describe_language(options, dtype, columns)
+    compiled = _compiled(options, language, np.ones((1, len(columns.used)), dtype))
+    words = vocabulary(language, compiled, columns, options)
+    fronts = [
+        [
+            {
+                "tree": parse(row["equation"], words, any_builtin=True),
+                "complexity": row["complexity"],
+                "loss": row["loss"],
+            }
+            for row in rows
+        ]
+        for rows in tables
+    ]
+    model = {
+        "columns": asdict(columns),
+        "compiled": compiled,
+        "X_units": None,
+        "y_units": None,
+        "parameters": plain_parameters(options),
+    }
+    descriptions = describe_outputs(options, language, words, columns, outputs)
+    return Fitted(Checkpoint(model, descriptions, fronts, [{} for _ in fronts]), folder)
+
+
+def given_columns(n_features_in: Any, feature_names_in: Any, selection_mask: Any) -> Columns:
+    """With a `selection_mask`, the names may be those of all columns or of the selected ones."""
+    sized = [item for item in (selection_mask, feature_names_in) if item is not None]
+    if n_features_in is None and not sized:
+        raise ValueError(
+            "This folder has no checkpoint. To read its CSV file, pass `n_features_in` or "
+            "`feature_names_in`, and the operators."
+        )
+    width = len(sized[0]) if n_features_in is None else n_features_in
+    columns = Columns.of(None, checks.integer("n_features_in", width, 1, 1_000_000))
+    if selection_mask is not None:
+        columns = replace(columns, used=np.flatnonzero(selection_mask).tolist())
+    if feature_names_in is None:
+        return columns
+    names = list(feature_names_in)
+    if len(names) == len(columns.used) < width:
+        selected = dict(zip(columns.used, names, strict=True))
+        names = [selected.get(i, f"unused {i}") for i in range(width)]
+    return replace(Columns.of(None, width, names), used=columns.used)
+
+
+def _compiled(options: Options, language: dict[str, Any], X: Any) -> dict[str, Any]:
+    """Start Julia only for source that the caller has passed: names alone need no compiling."""
+    entries = [(entry["source"], entry["arity"]) for entry in language["operators"]]
+    mapped = options.extra_sympy_mappings or {}
+    if language["template"] or not all(is_builtin(*e) or e[0] in mapped for e in entries):
+        return remote(language, options).compile(X)
+    operators = [
+        {"name": name, "arity": arity, "builtin": is_builtin(name, arity), "body": None}
+        for name, arity in entries
+    ]
+    return {"operators": operators, "template": None}

@@ -1,0 +1,73 @@
+"""The training data, and what is done to it before the search."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import checks
+from ..tables import preprocessing
+from ..tables.columns import Columns
+from ..tables.reader import Reader, read_weights
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class DataOptions:
+    denoise: bool = False
+    select_k_features: int | None = None
+
+
+@dataclass(frozen=True)
+class Data:
+    """`X` holds the used columns only. `y` and `weights` have a column for each output."""
+
+    columns: Columns
+    X: NDArray[Any]
+    y: NDArray[Any]
+    weights: NDArray[Any] | None
+
+
+def read_data(reader: Reader, X: Any, y: Any, weights: Any, variable_names: Any) -> Data:
+    features = reader.features(X, "X")
+    targets = reader.targets(y, "y", len(features))
+    # If either is complex, both are.
+    dtype = np.result_type(features, targets)
+    return Data(
+        Columns.of(X, features.shape[1], variable_names),
+        features.astype(dtype, copy=False),
+        targets.astype(dtype, copy=False),
+        read_weights(weights, "weights", targets.shape),
+    )
+
+
+def select_columns(options: DataOptions, data: Data, seed: int, used: list[int] | None) -> Data:
+    """Keep the columns that an earlier fit `used`, or else the `select_k_features` best."""
+    if used is None and options.select_k_features is not None:
+        k = checks.integer("select_k_features", options.select_k_features, 1)
+        _require_reals("select_k_features", data)
+        mask = preprocessing.select_features(data.X, data.y, data.weights, k, seed)
+        used = np.flatnonzero(mask).tolist()
+    if used is None or used == data.columns.used:
+        return data
+    return replace(data, columns=replace(data.columns, used=used), X=data.X[:, used])
+
+
+def smooth(options: DataOptions, data: Data, reader: Reader, Xresampled: Any, seed: int) -> Data:
+    if not checks.flag("denoise", options.denoise):
+        return data
+    _require_reals("denoise", data)
+    if data.weights is not None:
+        raise ValueError("`denoise` treats all rows alike, so it cannot be used with `weights`.")
+    X = (
+        data.X
+        if Xresampled is None
+        else data.columns.read(Xresampled, "Xresampled", reader.features)
+    )
+    y = np.column_stack([preprocessing.denoise(data.X, target, X, seed) for target in data.y.T])
+    return replace(data, X=X, y=y)
+
+
+def _require_reals(argument: str, data: Data) -> None:
+    if data.X.dtype.kind != "f":
+        raise ValueError(f"`{argument}` needs real numbers, not complex ones or a `type_spec`.")

@@ -1,0 +1,51 @@
+"""Equations that the user offers as starting points."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .. import checks
+from ..equations import Vocabulary, parse
+from ..tables.cells import plain
+
+# From Julia sources and cells to the plain values of a declared type.
+Constants = Callable[[list[dict[str, Any]]], list[Any]]
+
+
+def guesses_by_output(guesses: Any, outputs: int) -> list[list[Any]]:
+    if guesses is None:
+        return [[] for _ in range(outputs)]
+    if not checks.is_sequence(guesses):
+        raise ValueError("guesses must be a list for single-output regression, or a list of lists.")
+    groups = list(guesses) or [[] for _ in range(outputs)]
+    if not all(map(checks.is_sequence, groups)):
+        if outputs > 1:
+            raise ValueError("With several outputs, `guesses` must be a list of lists.")
+        return [groups]
+    if len(groups) != outputs:
+        raise ValueError(
+            f"The number of lists in `guesses` ({len(groups)}) must match number of outputs "
+            f"({outputs}). For single output, provide a list of strings/dicts."
+        )
+    return [list(group) for group in groups]
+
+
+def guess_tree(guess: Any, vocabulary: Vocabulary, constants: Constants) -> list[Any]:
+    lengths = vocabulary.template.parameters if vocabulary.template else {}
+    cells: list[Any] = []
+    try:
+        if isinstance(guess, Mapping):
+            vectors = {n: checks.sequence(n, guess[n]) for n in lengths if n in guess}
+            if not vocabulary.is_numeric:
+                # These are Python values, and not text: the parser only counts them.
+                cells = [plain(cell) for vector in vectors.values() for cell in vector]
+                guess = {**guess, **{name: [0] * len(v) for name, v in vectors.items()}}
+        tree: list[Any] = parse(guess, vocabulary)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"`guesses`: {error}") from None
+    places = [i for i, node in enumerate(tree) if node[0] == "j"]
+    if places:
+        given = [{"source": tree[i][1]} for i in places[: len(places) - len(cells)]]
+        first_parameter = len(tree) - sum(lengths.values())
+        for i, value in zip(places, constants(given + [{"cell": c} for c in cells]), strict=True):
+            tree[i] = ["c" if i < first_parameter else "p", value]
+    return tree

@@ -1,0 +1,58 @@
+"""How a candidate is scored."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from .. import checks
+from ..engine import Pickled
+from ..python_loss import PythonLoss
+
+_LOSSES = ("elementwise_loss", "loss_function", "loss_function_expression")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LossOptions:
+    elementwise_loss: str | Callable[..., Any] | None = None
+    loss_function: str | Callable[..., float] | None = None
+    loss_function_expression: str | Callable[..., float] | None = None
+    loss_scale: str = "log"
+
+
+def describe_loss(options: LossOptions) -> dict[str, Any]:
+    """Give the `loss` and `python_loss` entries of a description.
+
+    A Python function is kept apart, as a pickle, which checkpoints leave out.
+    """
+    checks.choice("loss_scale", options.loss_scale, ("log", "linear"))
+    given = [name for name in _LOSSES if getattr(options, name) is not None]
+    if len(given) > 1:
+        raise ValueError(f"Give one loss, not both `{given[0]}` and `{given[1]}`.")
+    if not given:
+        return {"loss": None, "python_loss": None}
+    argument = given[0]
+    loss = getattr(options, argument)
+    if callable(loss):
+        return {
+            "loss": {"argument": argument, "source": None},
+            "python_loss": _pickled(argument, loss),
+        }
+    return {
+        "loss": {"argument": argument, "source": checks.source(argument, loss)},
+        "python_loss": None,
+    }
+
+
+def is_objective(loss: dict[str, Any] | None) -> bool:
+    """Whether the loss judges a whole equation, which then need not match `y`."""
+    return loss is not None and loss["argument"] != "elementwise_loss"
+
+
+def _pickled(argument: str, function: Callable[..., Any]) -> Pickled:
+    try:
+        return Pickled.of(PythonLoss(function))
+    except Exception as error:
+        raise ValueError(
+            f"`{argument}` runs in the engine's process, so it and all that it refers "
+            f"to must be picklable: {error}"
+        ) from None

@@ -1,0 +1,45 @@
+"""R², and its counterpart for values that cannot be subtracted or averaged."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .equations.tree import Tree
+from .options.loss import is_objective
+from .remote import Remote
+
+BASELINE_CANDIDATES = 64
+
+
+def r_squared(prediction: NDArray[Any], y: NDArray[Any], weights: Any) -> float:
+    """Unlike scikit-learn's, it takes complex numbers, and gives -inf if a row has no value."""
+    loss = np.average(abs(prediction - y) ** 2, weights=weights)
+    spread = np.average(abs(y - np.average(y, weights=weights)) ** 2, weights=weights)
+    return _share(float(loss), float(spread))
+
+
+def loss_explained(
+    remote: Remote, tree: Tree, X: NDArray[Any], y: NDArray[Any], weights: Any
+) -> float:
+    """One minus the tree's loss over that of the best constant among the targets.
+
+    The loss is the model's elementwise one, or else 0 for a match and 1 for a miss.
+    """
+    description = remote.description | {"guesses": []}
+    if is_objective(description["loss"]):
+        description |= {"loss": None, "python_loss": None}
+    lone_field = len(description["type"]["fields"]) == 1
+    rows = np.random.default_rng(0).permutation(len(y))[:BASELINE_CANDIDATES]
+    constants = [[["c", [cell] if lone_field else cell]] for cell in y[rows]]
+    [loss] = Remote(description, remote.threads).losses([tree], X, y, weights)
+    baseline = min(
+        Remote(description | {"template": None}, remote.threads).losses(constants, X, y, weights)
+    )
+    return _share(loss, baseline)
+
+
+def _share(loss: float, baseline: float) -> float:
+    if not np.isfinite(loss):
+        return -np.inf
+    return 1 - loss / baseline if baseline > 0 else float(loss <= baseline)

@@ -1,0 +1,96 @@
+"""The names of a table's columns, and finding them again in another table."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+from numpy.typing import NDArray
+
+from .. import checks
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Names are any text, and `named` is false when we made them up.
+
+    Equations see only the columns at the positions `used`.
+    """
+
+    names: list[str]
+    named: bool
+    used: list[int]
+
+    @classmethod
+    def of(cls, X: Any, width: int, variable_names: Any = None) -> "Columns":
+        labels = _labels(X)
+        if variable_names is not None:
+            names = list(map(str, checks.sequence("variable_names", variable_names)))
+            if not _is_named(labels):
+                return cls(_one_each(names, width), True, list(range(width)))
+            if names != _names(labels):
+                warnings.warn(
+                    "`variable_names` is ignored: the DataFrame's own column names are used.",
+                    stacklevel=5,
+                )
+        names = _names(labels or list(range(width)))
+        return cls(checks.distinct("X", names), _is_named(labels), list(range(width)))
+
+    @property
+    def used_names(self) -> list[str]:
+        return [self.names[position] for position in self.used]
+
+    def read(
+        self, X: Any, argument: str, convert: Callable[[Any, str], NDArray[Any]]
+    ) -> NDArray[Any]:
+        """Give the used columns of another table: by name if it has them, else by position."""
+        labels = self._labels_in(X, argument)
+        if labels is not None:
+            return convert(X if labels == _labels(X) else X[labels], argument)
+        table = convert(X, argument)
+        if table.shape[1] != len(self.names):
+            raise ValueError(
+                f"{argument} has {table.shape[1]} features, but PySRRegressor is expecting "
+                f"{len(self.names)} features as input."
+            )
+        return table if len(self.used) == len(self.names) else table[:, self.used]
+
+    def _labels_in(self, X: Any, argument: str) -> list[Any] | None:
+        labels = _labels(X)
+        if not labels or (self.named and not _is_named(labels)):
+            return None
+        wanted, found = dict.fromkeys(self.used_names), _names(labels)
+        label_of = dict(zip(found, labels, strict=True))
+        missing = [name for name in wanted if name not in label_of]
+        if missing and self.named:
+            raise ValueError(
+                f"`{argument}` is missing features that the model was fitted on: "
+                f"{', '.join(map(repr, missing[:10]))}."
+            )
+        if missing or (not _is_named(labels) and len(labels) != len(self.names)):
+            return None
+        checks.distinct(argument, [name for name in found if name in wanted])
+        return [label_of[name] for name in wanted]
+
+
+def _labels(X: Any) -> list[Any]:
+    return list(getattr(X, "columns", ()))
+
+
+def _is_named(labels: list[Any]) -> bool:
+    return not all(isinstance(label, Integral) for label in labels)
+
+
+def _names(labels: list[Any]) -> list[str]:
+    """A bare number would read as a constant in an equation."""
+    return [f"x{c}" if isinstance(c, Integral) else str(c) for c in labels]
+
+
+def _one_each(names: list[str], width: int) -> list[str]:
+    if len(names) != width:
+        raise ValueError(
+            f"`variable_names` must give one name per feature: it has {len(names)}, "
+            f"and `X` has {width} columns."
+        )
+    return checks.distinct("variable_names", names)

@@ -1,0 +1,66 @@
+"""Classical steps before a search: filtering columns and smoothing the target."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+FOREST_ROWS = 5_000
+# A Gaussian process takes cubic time: its kernel is fitted on fewer rows than it smooths.
+KERNEL_ROWS = 400
+SMOOTHED_ROWS = 5_000
+
+
+def select_features(
+    X: NDArray[Any], y: NDArray[Any], weights: NDArray[Any] | None, k: int, seed: int
+) -> NDArray[np.bool_]:
+    """Mark the `k` columns that a forest of random trees finds most useful."""
+    from sklearn.ensemble import ExtraTreesRegressor
+
+    rows = _some_rows(len(X), FOREST_ROWS, seed)
+    forest = ExtraTreesRegressor(n_estimators=50, min_samples_leaf=3, random_state=seed)
+    targets = _standard(y[rows], y[rows])
+    forest.fit(
+        _standard(X[rows], X[rows]),
+        targets[:, 0] if targets.shape[1] == 1 else targets,
+        sample_weight=None if weights is None else weights[rows].mean(axis=1),
+    )
+    mask = np.zeros(X.shape[1], dtype=bool)
+    mask[np.argsort(-forest.feature_importances_, kind="stable")[:k]] = True
+    return mask
+
+
+def denoise(X: NDArray[Any], y: NDArray[Any], at: NDArray[Any], seed: int) -> NDArray[Any]:
+    """Give the mean, at the rows `at`, of a Gaussian process fitted to one output."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.gaussian_process import GaussianProcessRegressor
+    from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
+
+    if len(X) > SMOOTHED_ROWS:
+        raise ValueError(
+            f"`denoise` takes at most {SMOOTHED_ROWS:,} rows, and `X` has {len(X):,}. "
+            "With so many, the search averages out the noise by itself."
+        )
+    inputs, targets = _standard(X, X), _standard(y, y)
+    rows = _some_rows(len(X), KERNEL_ROWS, seed)
+    kernel = ConstantKernel() * RBF(np.ones(X.shape[1])) + WhiteKernel(0.1, (1e-8, 10))
+    with warnings.catch_warnings():
+        # The length scale of an irrelevant column rightly runs to its bound.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        kernel = GaussianProcessRegressor(kernel).fit(inputs[rows], targets[rows]).kernel_
+    process = GaussianProcessRegressor(kernel, optimizer=None).fit(inputs, targets)
+    blocks = np.array_split(_standard(at, X), 1 + len(at) // SMOOTHED_ROWS)
+    smooth = np.concatenate([process.predict(block) for block in blocks])
+    return np.asarray(smooth * y.std(dtype=float) + y.mean(dtype=float), dtype=y.dtype)
+
+
+def _some_rows(count: int, most: int, seed: int) -> NDArray[np.int64]:
+    return np.random.default_rng(seed).choice(count, min(count, most), replace=False)
+
+
+def _standard(values: NDArray[Any], like: NDArray[Any]) -> NDArray[np.float64]:
+    """scikit-learn's forests and kernels assume numbers near 1, and SI data is not."""
+    spread = like.std(axis=0, dtype=float)
+    centred = values - like.mean(axis=0, dtype=float)
+    return np.asarray(centred / np.where(spread > 0, spread, 1.0))
