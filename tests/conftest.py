@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from pysr_like.engine import journalling
+
 ROOT = Path(__file__).resolve().parents[1]
 
 # Tests never contact Julia's servers, and never open a window.
@@ -23,6 +25,13 @@ settings.load_profile("seeded")
 def in_an_empty_folder(tmp_path, monkeypatch):
     """Fits write a run folder under the working directory."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def with_an_empty_journal():
+    """Otherwise every later engine would replay what each test gave to `jl`."""
+    yield
+    journalling.session.clear()
 
 
 @pytest.fixture

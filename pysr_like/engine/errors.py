@@ -11,6 +11,13 @@ class EngineError(RuntimeError):
 class EngineLost(EngineError):
     """The engine crashed, exited or had to be ended. The next fit starts a new one."""
 
+    # Whether we ended it, for passing a limit.
+    halted = False
+
+
+class JuliaError(EngineError):
+    """Code run through `jl` threw."""
+
 
 SUSPECT = "The likely source is Julia or Python code given as an operator, loss, hook or template"
 

@@ -69,6 +69,7 @@ def main(requests: int, control: int, lifeline: int) -> None:
 
     import juliacall
 
+    juliacall.CONFIG["in_engine"] = True  # Here `pysr_like.jl` is the real `Main`.
     evaluate = evaluator(juliacall.CONFIG["libpath"])
     stop = ctypes.c_bool.from_address(evaluate("import LawSearchBridge; LawSearchBridge.STOP"))
     threading.Thread(target=obey, args=(socket.socket(fileno=control), stop), daemon=True).start()

@@ -6,25 +6,18 @@ import os
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from .errors import EngineError
+from .journalling import Recipe, can_replay, cook, journal
 from .process import Engine
 
 # Julia never frees compiled code, so an engine that stays above this when idle is replaced.
 IDLE_MEMORY_LIMIT = 550e6
+MOST_IDLE_ENGINES = 4
 
 _lock = threading.RLock()
 _idle: list[Engine] = []
 _started: weakref.WeakSet[Engine] = weakref.WeakSet()
-
-# What `jl` has done in this process: {"id", "request", "fields"}, oldest first.
-session_journal: list[dict[str, Any]] = []
-
-
-def journal() -> list[dict[str, Any]]:
-    """What an engine must replay to know every definition made through `jl` so far."""
-    return list(session_journal)
 
 
 def default_threads() -> int:
@@ -45,34 +38,34 @@ def _count_in(variable: str) -> int:
 
 def warm_up(threads: int | None = None) -> None:
     """Make sure that an engine is idle or booting, without waiting for it."""
-    _give_back(_take(threads))
+    _give_back(_take(threads, journal()))
 
 
 @contextlib.contextmanager
-def lease(threads: int | None = None, journal: Sequence[dict[str, Any]] = ()) -> Iterator[Engine]:
+def lease(threads: int | None = None, journal: Sequence[Recipe] = ()) -> Iterator[Engine]:
     """Borrow an engine that has replayed `journal`."""
-    engine = _take(threads)
+    engine = _take(threads, journal)
     try:
         engine.prepare()
-        for entry in journal:
-            if entry["id"] not in engine.replayed:
-                engine.request(entry["request"], entry["fields"])
-                engine.replayed.add(entry["id"])
+        for recipe in journal[len(engine.replayed) :]:
+            cook(engine, recipe)
+            engine.replayed.append(recipe["id"])
         yield engine
     finally:
         _give_back(engine)
 
 
-def _take(threads: int | None) -> Engine:
+def _take(threads: int | None, entries: Sequence[Recipe]) -> Engine:
     threads = threads or default_threads()
     with _lock:
-        for engine in reversed(_idle.copy()):
-            if not engine.alive:
-                _idle.remove(engine)
-                engine.close()
-            elif engine.threads == threads:
-                _idle.remove(engine)
-                return engine
+        for engine in [engine for engine in _idle if not engine.alive]:
+            _idle.remove(engine)
+            engine.close()
+        fitting = [e for e in reversed(_idle) if e.threads == threads and can_replay(e, entries)]
+        if fitting:
+            engine = max(fitting, key=lambda engine: len(engine.replayed[: len(entries)]))
+            _idle.remove(engine)
+            return engine
     engine = Engine(threads)
     _started.add(engine)
     return engine
@@ -87,6 +80,8 @@ def _give_back(engine: Engine) -> None:
     if engine.alive:
         with _lock:
             _idle.append(engine)
+            if len(_idle) > MOST_IDLE_ENGINES:
+                _idle.pop(0).close()
 
 
 @atexit.register

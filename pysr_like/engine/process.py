@@ -28,8 +28,8 @@ class Engine:
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
-        # The journal entries that this engine has run, by identity.
-        self.replayed: set[str] = set()
+        # The identities of the journal entries that this engine has run, in order.
+        self.replayed: list[str] = []
         self._memory_limit: float | None = None
         environment = installation().environment(threads)
         self._requests, their_requests = socket.socketpair()
@@ -117,10 +117,13 @@ class Engine:
             raise EngineError(reply["fault"])
         return reply["value"]
 
-    def close(self) -> None:
-        """End the engine and whatever it started."""
+    def kill(self) -> None:
+        """End the engine and whatever it started. For any thread."""
         if self.alive:
             os.killpg(self.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        self.kill()
         self._process.wait()
         self.disown()
 
@@ -174,4 +177,6 @@ class Engine:
         # On this signal Julia prints where each thread is, which names the culprit.
         self._process.terminate()
         self._has_replied(GRACE_SECONDS)
-        return lost(why, self._last_words())
+        error = lost(why, self._last_words())
+        error.halted = True
+        return error

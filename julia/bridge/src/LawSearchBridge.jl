@@ -1,6 +1,10 @@
 "Answers pysr_like's requests: plain data in, calls on the search core, plain data out."
 module LawSearchBridge
 
+using CRC32c: crc32c
+using LawSearch
+
 include("wire/wire.jl")
+include("steps/steps.jl")
 
 end

@@ -20,6 +20,7 @@ end
 "Answer requests on the socket `descriptor` until Python closes it."
 function listen(descriptor::Int)
     queue_for_the_gil()
+    Base.cumulative_compile_timing(true)
     requests, replies = fdio(descriptor), fdio(descriptor)
     write_message(replies, Message(Request("value" => Sys.total_memory())))
     while !eof(requests)
@@ -42,3 +43,4 @@ end
 
 "The reply to a request that threw."
 failure(@nospecialize(error), backtrace) = Request("fault" => sprint(showerror, error, backtrace))
+failure(error::InputError, _) = Request("refusal" => sprint(showerror, error))

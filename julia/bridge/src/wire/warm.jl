@@ -37,6 +37,8 @@ function rehearse_wire()
     end
     rehearse("echo"; rows=[Request("a" => [Any[1]])], names=["a"])
     rehearse("shrink")
+    operands = [(; kind="main"), (; kind="plain", value="1 + 1")]
+    rehearse("jl"; recipe=(; kind="seval", id="", operands))
     precompile(listen, (Int,))
     precompile(flush, (Base.PipeEndpoint,))
 end

@@ -1,0 +1,3 @@
+include("start.jl")
+include("advance.jl")
+include("shares.jl")

@@ -1,0 +1,73 @@
+# The engine's side of `pysr_like.jl`. Python sends recipes, which say how to make a value, so any
+# engine can stand in for the one that first made it.
+
+"Results that Python holds a handle to, by the identity of their recipe."
+const KEPT = Dict{String,Any}()
+
+function cook(recipe::Request)
+    kind = recipe["kind"]::String
+    kind == "main" && return Main
+    kind == "plain" && return recipe["value"]
+    # A checkpoint holds nothing in place of a Python object.
+    kind == "python" && return isnothing(recipe["value"]) ? nothing : python_object(recipe["value"])
+    id = recipe["id"]::String
+    haskey(KEPT, id) && return KEPT[id]
+    operands = Any[cook(operand) for operand in recipe["operands"]::Vector{Any}]
+    result = invokelatest(act, Val(Symbol(kind)), operands)
+    is_plain(result) || (KEPT[id] = result)
+    return result
+end
+
+act(::Val{:tuple}, items) = Tuple(items)
+act(::Val{:list}, items) = map(identity, items)
+act(::Val{:dict}, pairs) = Dict(map(identity, pairs))
+act(::Val{:seval}, (scope, source)) = Core.eval(scope, Meta.parseall(source; filename="seval"))
+act(::Val{:get}, (owner, name)) = getproperty(owner, Symbol(name))
+act(::Val{:has}, (owner, name)) = (owner isa Module ? isdefined : hasproperty)(owner, Symbol(name))
+act(::Val{:show}, (value,)) = repr(value)
+act(::Val{:equal}, (left, right)) = left == right
+act(::Val{:length}, (collection,)) = length(collection)
+act(::Val{:collect}, (collection,)) = collect(Any, collection)
+
+# As in juliacall, Python counts the items of a sequence from zero.
+function act(::Val{:item}, (collection, key))
+    collection isa Union{AbstractVector,Tuple} || return collection[key]
+    return collection[(key < 0 ? lastindex(collection) + 1 : firstindex(collection)) + key]
+end
+
+function act(::Val{:set}, (owner, name, value))
+    if owner isa Module
+        Core.eval(owner, :(global $(Symbol(name)) = $(QuoteNode(value))))
+    else
+        setproperty!(owner, Symbol(name), value)
+    end
+    return nothing
+end
+
+function act(::Val{:call}, (f, arguments, keywords))
+    return f(arguments...; (Symbol(name) => value for (name, value) in keywords)...)
+end
+
+function is_plain(@nospecialize(value))
+    value isa Array && return eltype(value) in ELEMENT_TYPES
+    value isa Tuple && return all(is_plain, value)
+    return value isa Union{Nothing,String,Base.BitInteger,BigInt} || typeof(value) in ELEMENT_TYPES
+end
+
+"`value` with its tuples told apart from lists, as the wire makes lists of both."
+tagged(@nospecialize(value)) =
+    value isa Tuple ? Request("tuple" => Any[tagged(item) for item in value]) : Request("plain" => value)
+
+function serve(::Val{:jl}, request::Request)
+    with_python() do
+        try
+            result = cook(request["recipe"])
+            return is_plain(result) ? tagged(result) : Request("kept" => true)
+        catch error
+            return Request("error" => invokelatest(sprint, showerror, error))
+        end
+    end
+end
+
+"What a handle stands for, when a Python function that uses it runs inside the engine."
+revive(message) = cook(read_message(IOBuffer(collect(UInt8, message))))

@@ -1,0 +1,125 @@
+"""`jl`: Julia's `Main`, as juliacall offers it, though Julia runs in another process."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from . import wire
+from .journalling import Recipe, cook, session
+from .pool import lease
+
+# The journal has one order, whichever threads add to it.
+_lock = threading.RLock()
+
+# Python's and IPython's probes, which must not start Julia.
+_PROBE = re.compile(r"__.*__|_(repr|ipython)_.*")
+
+
+class JuliaValue:
+    """A value that stays in the engine. Numbers, strings and numeric arrays are copied instead."""
+
+    _recipe: Recipe
+    _changes_state: bool
+
+    def __init__(self, recipe: Recipe, changes_state: bool = False) -> None:
+        vars(self).update(_recipe=recipe, _changes_state=changes_state)
+
+    def seval(self, source: str) -> Any:
+        """Evaluate Julia source in this module and return its last value."""
+        return _do("seval", self, source, journalled=True)
+
+    def __getattr__(self, name: str) -> Any:
+        # juliacall spells `push!` as `push_b`.
+        spellings = [] if _PROBE.fullmatch(name) else [name, re.sub(r"_b$", "!", name)]
+        for spelling in spellings:
+            if _do("has", self, spelling):
+                value = _do("get", self, spelling)
+                if spelling.endswith("!") or spelling in ("include", "eval"):
+                    return JuliaValue(value._recipe, changes_state=True)
+                return value
+        raise AttributeError(f"Julia has no `{name}` here")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        _do("set", self, name, value, journalled=True)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return _do("call", self, arguments, tuple(keywords.items()), journalled=self._changes_state)
+
+    def __getitem__(self, key: Any) -> Any:
+        return _do("item", self, key)
+
+    def __iter__(self) -> Iterator[Any]:
+        items = _do("collect", self)
+        return (items[position] for position in range(len(items)))
+
+    def __len__(self) -> int:
+        return _do("length", self)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        return _do("equal", self, other) is True
+
+    def __repr__(self) -> str:
+        return "Julia: Main" if self is jl else f"Julia: {_do('show', self)}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _revive, (self._recipe,)
+
+
+def _recipe_for(value: Any) -> Recipe:
+    if isinstance(value, JuliaValue):
+        return value._recipe
+    if type(value) in (tuple, list):
+        return _action(type(value).__name__, *value)
+    if type(value) is dict:
+        return _action("dict", *value.items())
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
+        return {"kind": "plain", "value": value.copy()}
+    if value is None or isinstance(value, int | float | complex | str | np.number | np.bool_):
+        return {"kind": "plain", "value": value}
+    return {"kind": "python", "value": wire.Pickled.of(value)}
+
+
+def _action(kind: str, *operands: Any) -> Recipe:
+    return {"kind": kind, "id": os.urandom(8).hex(), "operands": list(map(_recipe_for, operands))}
+
+
+def _do(kind: str, *operands: Any, journalled: bool = False) -> Any:
+    recipe = _action(kind, *operands)
+    with _lock, lease(journal=session) as engine:
+        reply = cook(engine, recipe)
+        if journalled:
+            engine.replayed.append(recipe["id"])
+            session.append(recipe)
+    return JuliaValue(recipe) if "kept" in reply else _untagged(reply)
+
+
+def _untagged(reply: dict[str, Any]) -> Any:
+    return tuple(map(_untagged, reply["tuple"])) if "tuple" in reply else reply["plain"]
+
+
+def _revive(recipe: Recipe) -> Any:
+    if recipe["kind"] == "main":
+        return jl
+    if isinstance(jl, JuliaValue):
+        return JuliaValue(recipe)
+    return jl.LawSearchBridge.revive(b"".join(wire.pack(recipe)))
+
+
+def _main() -> Any:
+    juliacall = sys.modules.get("juliacall")
+    if juliacall and juliacall.CONFIG.get("in_engine"):
+        return juliacall.Main
+    return JuliaValue({"kind": "main"})
+
+
+jl = _main()

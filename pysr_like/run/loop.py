@@ -1,0 +1,107 @@
+"""Steps each output in turn, and between steps reports, saves and decides whether to stop."""
+
+import contextlib
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..engine import EngineError
+from .progress import Progress
+from .settings import Settings, Writer
+from .stepping import LocalSteps
+from .tracks import Track
+
+FIRST_SAVE_SECONDS = 1.0
+SAVE_EVERY_SECONDS = 3.0
+# Saves that are slow come less often, so that they take at most this share of the run.
+SAVING_SHARE = 0.015
+# How far past the time limit the last scoring of the front may go before time is set aside for it.
+WRAP_UP_SECONDS = 0.3
+
+
+class Loop:
+    def __init__(
+        self, tracks: list[Track], settings: Settings, save: Callable[[], object], show: Writer
+    ) -> None:
+        self._tracks, self._settings, self._save, self._show = tracks, settings, save, show
+        self._deadline = math.inf
+        self._wrap_up = 0.0
+        self.failures: list[str] = []
+
+    def run(self, steps: LocalSteps, task: dict[str, Any]) -> None:
+        self._start(steps, task)
+        try:
+            self._loop(steps)
+        except (KeyboardInterrupt, ValueError):
+            with contextlib.suppress(EngineError):
+                self._collect(steps)
+            raise
+        self._collect(steps)
+        self.failures = steps.failures()
+
+    def _start(self, steps: LocalSteps, task: dict[str, Any]) -> None:
+        if self._settings.timeout_in_seconds is not None:
+            self._deadline = time.monotonic() + self._settings.timeout_in_seconds
+        started = steps.start(task, self._seconds_left())
+        self._deadline += started["compiling"]
+        for track, report in zip(self._tracks, started["reports"], strict=True):
+            track.note(report)
+
+    def _loop(self, steps: LocalSteps) -> None:
+        next_save = time.monotonic() + FIRST_SAVE_SECONDS
+        with self._watchers() as watchers:
+            iterations = 0
+            while unfinished := [i for i, track in enumerate(self._tracks) if self._goes_on(track)]:
+                output = min(unfinished, key=lambda index: self._tracks[index].iterations)
+                self._step(steps, output)
+                while iterations + 1 <= min(self._tracks[i].iterations for i in unfinished):
+                    iterations += 1
+                    for watcher in watchers:
+                        watcher.record([track.leaders for track in self._tracks])
+                if (began := time.monotonic()) > next_save and self._seconds_left() > 0:
+                    self._collect(steps)
+                    self._save()
+                    cost = time.monotonic() - began
+                    next_save = began + max(SAVE_EVERY_SECONDS, cost / SAVING_SHARE)
+
+    def _step(self, steps: LocalSteps, output: int) -> None:
+        track, began = self._tracks[output], time.monotonic()
+        report = steps.step(output, self._seconds_left(), self._evaluations_left(track))
+        self._deadline += min(report.get("compiling", 0), time.monotonic() - began)
+        track.note(report)
+
+    def _collect(self, steps: LocalSteps) -> None:
+        """Fetch the fronts and states."""
+        began = time.monotonic()
+        for output, track in enumerate(self._tracks):
+            track.note_results(steps.results(output, self._seconds_left()))
+        self._wrap_up = max(0, time.monotonic() - began - WRAP_UP_SECONDS)
+
+    def _goes_on(self, track: Track) -> bool:
+        return (
+            not track.finished
+            and track.iterations < self._settings.niterations
+            and self._evaluations_left(track) > 0
+            and self._seconds_left() > 0
+        )
+
+    def _seconds_left(self) -> float:
+        return max(0.0, self._deadline - self._wrap_up - time.monotonic())
+
+    def _evaluations_left(self, track: Track) -> int:
+        if self._settings.max_evals is None:
+            return sys.maxsize
+        return math.ceil(self._settings.max_evals / len(self._tracks)) - track.evaluations
+
+    @contextlib.contextmanager
+    def _watchers(self) -> Iterator[list[Any]]:
+        watchers: list[Any] = [self._settings.logger] if self._settings.logger else []
+        if self._settings.progress:
+            watchers.append(Progress(self._settings.niterations, self._show))
+        try:
+            yield watchers
+        finally:
+            for watcher in watchers:
+                watcher.close()

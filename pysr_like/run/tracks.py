@@ -1,0 +1,42 @@
+"""What is known of one output's search. It lives here, so it outlasts the engine."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from .settings import Rows
+from .stepping import Report
+
+
+@dataclass
+class Track:
+    state: dict[str, Any] | None
+    # With losses on all rows.
+    front: Rows = field(default_factory=list)
+    # The latest equations, whose losses may be those of a sample.
+    leaders: Rows = field(default_factory=list)
+    finished: bool = False
+    # Both count from the start of this fit.
+    iterations: float = 0
+    evaluations: int = 0
+    _first: Report | None = None
+    _state_is_current: bool = False
+
+    def note(self, report: Report) -> None:
+        self._first = self._first or report
+        self.iterations = report["iterations"] - self._first["iterations"]
+        self.evaluations = report["evaluations"] - self._first["evaluations"]
+        self.finished = report["finished"]
+        self.front = report.get("front", self.front)
+        self.leaders = report.get("front", report.get("leaders", self.leaders))
+        self._state_is_current = False
+
+    def note_results(self, results: Report) -> None:
+        self.front = self.leaders = results["front"]
+        self.state = results["state"]
+        self._state_is_current = True
+
+    def state_to_resume(self) -> dict[str, Any]:
+        """The last state, with the equations that must survive if it is outdated or unreadable."""
+        state = self.state or {"search": None, "fingerprint": None}
+        trees = [row["tree"] for row in self.leaders]
+        return state | {"front": trees, "outdated": not self._state_is_current}
