@@ -17,6 +17,7 @@ CLUSTER_MANAGERS = {
     "htc": "HTCondorCluster",
 }
 
+# The clusters started here use TLS with keys of their own: whoever can connect can run code.
 _NO_DASHBOARD = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
 
 
@@ -60,6 +61,8 @@ def _local_cluster(count: int) -> Any:
         processes=False,
         memory_limit=0,
         host="127.0.0.1",
+        protocol="tls://",
+        security=True,
         dashboard_address=None,
         scheduler_kwargs=_NO_DASHBOARD,
     )
@@ -80,7 +83,7 @@ def _queued_cluster(manager: str, count: int) -> Any:
         cores=configured["cores"] or 1,
         memory=configured["memory"] or "4GB",
         processes=1,
-        security=True,  # Without it, anyone on the network could run code as this user.
+        security=True,
         scheduler_options=_NO_DASHBOARD | (configured["scheduler-options"] or {}),
     )
     cluster.scale(jobs=count)

@@ -130,7 +130,7 @@ class ClusterSteps(LocalSteps):
         return [replies[island] for island in sorted(replies)]
 
     def _adopt_orphans(self, placement: _Placement, islands: list[int], deadline: float) -> None:
-        """Give each island that has no worker to the least loaded, and bring it up to date there."""
+        """Give each island without a worker to the least loaded, and bring it up to date there."""
         owners, threads = placement.owners, self.crew.threads
         owners[:] = [owner if owner in threads else None for owner in owners]
         orphans = [island for island in islands if owners[island] is None]

@@ -43,7 +43,7 @@ def search(
     data for the checkpoint. `assess` adds to an output's final rows before they are saved.
     Ctrl-C and errors are raised only if there is no front to return.
     """
-    tracks = [Track(state) for state in states or [None] * len(outputs)]
+    tracks = [Track(states[index] if states else None) for index in range(len(outputs))]
     folder = settings.folder and RunFolder(settings.folder, write, resumed=bool(states))
 
     def save() -> Checkpoint:

@@ -53,8 +53,7 @@ class TensorBoardLogger:
         self.folder = folder
         self._interval = interval
         self._iterations = 0
-        self._writer: Any = None
-        self._open()
+        self._writer = self._new_writer()
         from tensorboardX.summary import hparams
 
         values = {
@@ -67,7 +66,7 @@ class TensorBoardLogger:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_writer": None}
 
-    def _open(self) -> None:
+    def _new_writer(self) -> Any:
         try:
             from tensorboardX import SummaryWriter
         except ImportError:
@@ -75,15 +74,12 @@ class TensorBoardLogger:
                 "`logger_spec` needs tensorboardX: pip install tensorboardX"
             ) from None
         # Event files are named by the second, and a warm start may come within the same one.
-        self._writer = SummaryWriter(
-            self.folder, flush_secs=5, filename_suffix=f".{self._iterations}"
-        )
+        return SummaryWriter(self.folder, flush_secs=5, filename_suffix=f".{self._iterations}")
 
     def record(self, fronts: list[list[dict[str, Any]]]) -> None:
         """Note the end of an iteration."""
         if self._iterations % self._interval == 0:
-            if self._writer is None:
-                self._open()
+            self._writer = self._writer or self._new_writer()
             for number, rows in enumerate(fronts, start=1):
                 output = number if len(fronts) > 1 else None
                 for tag, value in _summaries(rows, output).items() if rows else ():

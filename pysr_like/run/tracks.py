@@ -26,8 +26,9 @@ class Track:
         self.iterations = report["iterations"] - self._first["iterations"]
         self.evaluations = report["evaluations"] - self._first["evaluations"]
         self.finished = report["finished"]
-        self.front = report.get("front", self.front)
-        self.leaders = report.get("front", report.get("leaders", self.leaders))
+        self.leaders = report.get("leaders", self.leaders)
+        if "front" in report:
+            self.front = self.leaders = report["front"]
         self._state_is_current = False
 
     def note_results(self, results: Report) -> None:
