@@ -1,9 +1,12 @@
+import contextlib
 import os
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import settings
 
@@ -47,3 +50,20 @@ def run_python():
         return done.stdout
 
     return run
+
+
+@pytest.fixture
+def has_ended():
+    """Whether a `psutil.Process` that is not our child ends soon."""
+
+    def wait(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for _ in range(500):
+                if process.status() == psutil.STATUS_ZOMBIE:
+                    break
+                time.sleep(0.02)
+            else:
+                return False
+        return True
+
+    return wait
