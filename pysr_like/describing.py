@@ -1,7 +1,7 @@
-"""From checked options to the descriptions that the engine builds problems from.
+"""From checked options to the description that the engine builds problems from.
 
-A description is plain data, one for each output. Its keys are those set in this file, and
-julia/bridge/src/sources reads them.
+A description is plain data. Its keys are those set in this file, and julia/bridge/src/sources
+reads them.
 """
 
 from typing import Any
@@ -11,9 +11,8 @@ import numpy as np
 from . import checks
 from .engine import journal
 from .equations import Vocabulary
-from .fitted import DTYPES, remote
+from .fitted import DTYPES
 from .options import Options
-from .options.guesses import guess_tree, guesses_by_output
 from .options.language import describe_operators, describe_template, describe_type
 from .options.loss import describe_loss, is_objective
 from .options.rules import describe_rules, variable_costs
@@ -41,18 +40,17 @@ def describe_language(
     }
 
 
-def describe_outputs(
+def describe_problem(
     options: Options,
     language: Description,
     vocabulary: Vocabulary,
     columns: Columns,
-    outputs: int,
     *,
     weighted: bool = False,
     units: Units | None = None,
     complexity_of_variables: Any = None,
-) -> list[Description]:
-    loss = describe_loss(options)
+) -> Description:
+    loss = describe_loss(options, np.dtype(vocabulary.dtype).kind == "f", weighted)
     costs = variable_costs(options, complexity_of_variables, len(columns.names))
     if language["template"] is not None and len(set(costs)) > 1:
         raise ValueError(
@@ -63,27 +61,19 @@ def describe_outputs(
     arities = vocabulary.template.expressions.values() if vocabulary.template else None
     used_costs = costs[:1] * max(arities) if arities else [costs[i] for i in columns.used]
     search = describe_search(options, is_objective(loss["loss"]))
-    common = {
+    return {
         **language,
         **loss,
         "weighted": weighted,
         "rules": describe_rules(options, vocabulary.operators, used_costs),
         "search": search | {"nonnegative": options.loss_scale == "log"},
         "early_stop": describe_early_stop(options),
+        "units": _describe_units(options, language, units),
     }
-    constants = remote(language, options).constants
-    return [
-        {
-            **common,
-            "units": _describe_units(options, language, units, output),
-            "guesses": [guess_tree(guess, vocabulary, constants) for guess in guesses],
-        }
-        for output, guesses in enumerate(guesses_by_output(options.guesses, outputs))
-    ]
 
 
 def _describe_units(
-    options: Options, language: Description, units: Units | None, output: int
+    options: Options, language: Description, units: Units | None
 ) -> dict[str, Any] | None:
     bare = checks.flag("dimensionless_constants_only", options.dimensionless_constants_only)
     if units is None:
@@ -94,9 +84,9 @@ def _describe_units(
             "Leave the units out."
         )
     if bare:
-        units.for_output(output).check_reachable()
+        units.check_reachable()
     return {
         "X": units.X_dimensions,
-        "y": units.y_dimensions[output],
+        "y": units.y_dimensions,
         "dimensionless_constants": bare,
     }

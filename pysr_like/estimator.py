@@ -155,7 +155,7 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
             if equation.vocabulary.is_numeric:
                 scores.append(r_squared(equation(table), targets[:, k], weight))
             else:
-                julia = remote(self._fitted.run.descriptions[k], self)
+                julia = remote(self._fitted.run.description, self)
                 scores.append(loss_explained(julia, equation.tree, table, targets[:, k], weight))
         return float(np.mean(scores))
 
@@ -253,9 +253,7 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
         self.display_feature_names_in_ = self.feature_names_in_
         self.selection_mask_ = None if mask.all() else mask
         self.nout_ = len(self.fronts_)
-        self.complexity_of_variables_ = fitted.run.descriptions[0]["rules"][
-            "complexity_of_variables"
-        ]
+        self.complexity_of_variables_ = fitted.run.description["rules"]["complexity_of_variables"]
         self.X_units_, self.y_units_ = model["X_units"], model["y_units"]
         self.expression_spec_ = self.expression_spec
         self.run_id_ = folder and folder.name

@@ -35,13 +35,13 @@ class Fitted:
 
     @property
     def reader(self) -> Reader:
-        return reader_for(self.run.descriptions[0]["type"])
+        return reader_for(self.run.description["type"])
 
     def fronts(self, options: Options) -> list[Front]:
-        model, descriptions = self.run.model, self.run.descriptions
-        words = vocabulary(descriptions[0], model["compiled"], self.columns, options)
+        model = self.run.model
+        words = vocabulary(self.run.description, model["compiled"], self.columns, options)
         units = Units.parse(
-            model["X_units"], model["y_units"], len(self.columns.names), len(descriptions)
+            model["X_units"], model["y_units"], len(self.columns.names), len(self.run.fronts)
         )
         units = units and units.select(self.columns.used)
         formats = [name for name in ("jax", "torch") if getattr(options, f"output_{name}_format")]

@@ -1,17 +1,16 @@
 """One call of `fit`: check everything, run the search, and keep its result as plain data."""
 
-import warnings
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from . import checks
 from .analysis import assess
-from .describing import Description, describe_language, describe_outputs
+from .describing import Description, describe_language, describe_problem
 from .equations import Equation, Vocabulary, check_selection
 from .fitted import Fitted, reader_for, remote, vocabulary
 from .options import Options
 from .options.data import Data, read_data, select_columns, smooth
-from .options.guesses import guesses_by_output
+from .options.guesses import guess_trees
 from .options.language import describe_type
 from .options.loss import is_objective
 from .run import Checkpoint, Output, Settings, search
@@ -55,24 +54,22 @@ def run_fit(
     units = Units.parse(inputs.X_units, inputs.y_units, len(columns.names), outputs)
 
     language = describe_language(
-        options, data.X.dtype, columns, earlier and earlier.run.descriptions[0]
+        options, data.X.dtype, columns, earlier and earlier.run.description
     )
     if earlier is not None:
-        _check_same_language(language, earlier.run.descriptions[0])
+        _check_same_language(language, earlier.run.description)
     compiled = remote(language, options).compile(data.X)
     words = vocabulary(language, compiled, columns, options)
-    descriptions = describe_outputs(
+    description = describe_problem(
         options,
         language,
         words,
         columns,
-        outputs,
         weighted=data.weights is not None,
         units=units and units.select(columns.used),
         complexity_of_variables=inputs.complexity_of_variables,
     )
-    _warn_of_refused_guesses(options, descriptions)
-    judge = _Judge(options, descriptions, words, data, validation)
+    judge = _Judge(options, description, words, data, validation)
     check_selection(options.model_selection, validation is not None, judge.has_residuals)
     model = {
         "columns": asdict(columns),
@@ -81,16 +78,25 @@ def run_fit(
         "y_units": _unit_texts(inputs.y_units),
         "parameters": plain_parameters(options),
     }
+    guesses = guess_trees(options.guesses, outputs, words, remote(description, options))
+    states = earlier.run.states if earlier else None
+    if earlier is not None and not all(earlier.run.states):
+        # A model read from a CSV file has only its rows to go on from.
+        states = None
+        for trees, rows in zip(guesses, earlier.run.fronts, strict=True):
+            trees += [row["tree"] for row in rows]
     result = search(
+        description,
         data.X,
-        [Output(d, data.y[:, k], _column(data.weights, k)) for k, d in enumerate(descriptions)],
+        [Output(data.y[:, k], _column(data.weights, k), guesses[k]) for k in range(outputs)],
         settings,
         write=lambda _, tree: str(Equation(tree, words)),
+        show=lambda _, tree: Equation(tree, words).text(options.print_precision),
         model=model,
-        states=_resumed(earlier, descriptions),
+        states=states,
         assess=judge,
     )
-    run = Checkpoint(model, descriptions, result.fronts, result.states)
+    run = Checkpoint(model, description, result.fronts, result.states)
     return Fitted(run, settings.folder, result.interrupted), result.failure
 
 
@@ -120,19 +126,6 @@ def _validation_data(inputs: Inputs, reader: Reader, data: Data) -> Data | None:
     return Data(data.columns, X.astype(data.X.dtype), y.astype(data.y.dtype), None)
 
 
-def _warn_of_refused_guesses(options: Options, descriptions: list[Description]) -> None:
-    for description, guesses in zip(
-        descriptions, guesses_by_output(options.guesses, len(descriptions)), strict=True
-    ):
-        allowed = remote(description, options).allowed_guesses() if guesses else []
-        for guess in (guess for guess, ok in zip(guesses, allowed, strict=True) if not ok):
-            warnings.warn(
-                f"The guess {guess!r:.200} is left out: it is larger than `maxsize`, or breaks a "
-                "constraint or the units.",
-                stacklevel=4,
-            )
-
-
 def _check_same_table(data: Data, earlier: Fitted) -> None:
     old, new = earlier.columns, data.columns
     if len(old.names) != len(new.names) or (old.named and new.named and old.names != new.names):
@@ -159,31 +152,22 @@ def _cannot_resume(what: str) -> ValueError:
     )
 
 
-def _resumed(earlier: Fitted | None, descriptions: list[Description]) -> list[Any] | None:
-    """The states to go on from. A model read from a CSV file has none, and offers its rows."""
-    if earlier is None or all(earlier.run.states):
-        return earlier.run.states if earlier else None
-    for description, rows in zip(descriptions, earlier.run.fronts, strict=True):
-        description["guesses"] += [row["tree"] for row in rows]
-    return None
-
-
 @dataclass(frozen=True)
 class _Judge:
     """Adds to a front's rows what can be worked out only while the data is at hand."""
 
     options: Options
-    descriptions: list[Description]
+    description: Description
     words: Vocabulary
     data: Data
     validation: Data | None
 
     @property
     def has_residuals(self) -> bool:
-        return self.words.is_numeric and not is_objective(self.descriptions[0]["loss"])
+        return self.words.is_numeric and not is_objective(self.description["loss"])
 
     def __call__(self, output: int, rows: list[Any]) -> list[Any]:
-        description, data, held_out = self.descriptions[output], self.data, self.validation
+        description, data, held_out = self.description, self.data, self.validation
         is_squared = self.words.is_numeric and description["loss"] is None
         return assess(
             rows,

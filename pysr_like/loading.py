@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import checks
-from .describing import describe_language, describe_outputs
+from .describing import describe_language, describe_problem
 from .equations import parse
 from .equations.operators import is_builtin
 from .fitted import Fitted, remote, vocabulary
@@ -51,8 +51,8 @@ def from_hall_of_fame(options: Options, folder: Path, columns: Columns, outputs:
         "y_units": None,
         "parameters": plain_parameters(options),
     }
-    descriptions = describe_outputs(options, language, words, columns, outputs)
-    return Fitted(Checkpoint(model, descriptions, fronts, [{} for _ in fronts]), folder)
+    description = describe_problem(options, language, words, columns)
+    return Fitted(Checkpoint(model, description, fronts, [{} for _ in fronts]), folder)
 
 
 def given_columns(n_features_in: Any, feature_names_in: Any, selection_mask: Any) -> Columns:

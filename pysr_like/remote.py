@@ -25,8 +25,8 @@ class Remote:
     def constants(self, given: list[dict[str, Any]]) -> list[Any]:
         return list(self._call("constants", self._language, constants=given))
 
-    def allowed_guesses(self) -> list[bool]:
-        return list(self._call("allowed_guesses", self.description))
+    def allowed_guesses(self, output: int, trees: list[Any]) -> list[bool]:
+        return list(self._call("allowed_guesses", self.description, output=output, guesses=trees))
 
     def predict(self, tree: Tree, X: NDArray[Any]) -> NDArray[Any]:
         if self.description["type"] is None:

@@ -26,7 +26,7 @@ def loss_explained(
 
     The loss is the model's elementwise one, or else 0 for a match and 1 for a miss.
     """
-    description = remote.description | {"guesses": []}
+    description = dict(remote.description)
     if is_objective(description["loss"]):
         description |= {"loss": None, "python_loss": None}
     lone_field = len(description["type"]["fields"]) == 1

@@ -73,6 +73,7 @@ def main(requests: int, control: int, lifeline: int) -> None:
     evaluate = evaluator(juliacall.CONFIG["libpath"])
     stop = ctypes.c_bool.from_address(evaluate("import LawSearchBridge; LawSearchBridge.STOP"))
     threading.Thread(target=obey, args=(socket.socket(fileno=control), stop), daemon=True).start()
+    evaluate("using LawSearchBridge.SymbolicRegression")
     evaluate(f"LawSearchBridge.listen({requests})")
     os._exit(0)
 

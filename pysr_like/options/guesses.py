@@ -1,17 +1,34 @@
 """Equations that the user offers as starting points."""
 
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Mapping
 from typing import Any
 
 from .. import checks
 from ..equations import Vocabulary, parse
+from ..remote import Remote
 from ..tables.cells import plain
 
-# From Julia sources and cells to the plain values of a declared type.
-Constants = Callable[[list[dict[str, Any]]], list[Any]]
+
+def guess_trees(
+    guesses: Any, outputs: int, vocabulary: Vocabulary, julia: Remote
+) -> list[list[Any]]:
+    """For each output, the trees of its guesses."""
+    result = []
+    for output, group in enumerate(_by_output(guesses, outputs)):
+        trees = [_tree(guess, vocabulary, julia) for guess in group]
+        allowed = julia.allowed_guesses(output, trees) if trees else []
+        for guess in (guess for guess, ok in zip(group, allowed, strict=True) if not ok):
+            warnings.warn(
+                f"The guess {guess!r:.200} is left out: it is larger than `maxsize`, or breaks a "
+                "constraint or the units.",
+                stacklevel=4,
+            )
+        result.append(trees)
+    return result
 
 
-def guesses_by_output(guesses: Any, outputs: int) -> list[list[Any]]:
+def _by_output(guesses: Any, outputs: int) -> list[list[Any]]:
     if guesses is None:
         return [[] for _ in range(outputs)]
     if not checks.is_sequence(guesses):
@@ -29,7 +46,7 @@ def guesses_by_output(guesses: Any, outputs: int) -> list[list[Any]]:
     return [list(group) for group in groups]
 
 
-def guess_tree(guess: Any, vocabulary: Vocabulary, constants: Constants) -> list[Any]:
+def _tree(guess: Any, vocabulary: Vocabulary, julia: Remote) -> list[Any]:
     lengths = vocabulary.template.parameters if vocabulary.template else {}
     cells: list[Any] = []
     try:
@@ -46,6 +63,8 @@ def guess_tree(guess: Any, vocabulary: Vocabulary, constants: Constants) -> list
     if places:
         given = [{"source": tree[i][1]} for i in places[: len(places) - len(cells)]]
         first_parameter = len(tree) - sum(lengths.values())
-        for i, value in zip(places, constants(given + [{"cell": c} for c in cells]), strict=True):
+        for i, value in zip(
+            places, julia.constants(given + [{"cell": c} for c in cells]), strict=True
+        ):
             tree[i] = ["c" if i < first_parameter else "p", value]
     return tree

@@ -6,7 +6,8 @@ from typing import Any
 
 from .. import checks
 from ..engine import Pickled
-from ..python_loss import PythonLoss
+from ..python_loss import PythonLoss, accepts
+from .loss_tracing import julia_source
 
 _LOSSES = ("elementwise_loss", "loss_function", "loss_function_expression")
 
@@ -19,10 +20,10 @@ class LossOptions:
     loss_scale: str = "log"
 
 
-def describe_loss(options: LossOptions) -> dict[str, Any]:
+def describe_loss(options: LossOptions, is_real: bool, weighted: bool) -> dict[str, Any]:
     """Give the `loss` and `python_loss` entries of a description.
 
-    A Python function is kept apart, as a pickle, which checkpoints leave out.
+    A Python function that cannot be traced is kept apart, as a pickle, which checkpoints leave out.
     """
     checks.choice("loss_scale", options.loss_scale, ("log", "linear"))
     given = [name for name in _LOSSES if getattr(options, name) is not None]
@@ -32,6 +33,8 @@ def describe_loss(options: LossOptions) -> dict[str, Any]:
         return {"loss": None, "python_loss": None}
     argument = given[0]
     loss = getattr(options, argument)
+    if callable(loss) and is_real and argument == "elementwise_loss":
+        loss = julia_source(loss, 3 if weighted and accepts(loss, 3) else 2) or loss
     if callable(loss):
         return {
             "loss": {"argument": argument, "source": None},

@@ -6,5 +6,8 @@ using LawSearch
 
 include("wire/wire.jl")
 include("steps/steps.jl")
+include("sources/sources.jl")
+
+keep_compiled(rehearse_sources)
 
 end

@@ -21,7 +21,7 @@ function Dialect(description::Request)
     else
         declared_type(home, Dict{String,Any}(sources[i].argument => values[i] for i in 1:hook_count))
     end
-    spec === nothing || show_in_main(value_type.domain.type)
+    spec === nothing || is_precompiling() || show_in_main(value_type.domain.type)
     operators, functions = Operator[], values[(hook_count + 1):end]
     for (entry, known) in zip(entries, builtins)
         operator = known === nothing ? own_operator(entry, popfirst!(functions), length(operators) + 1) : known

@@ -1,10 +1,10 @@
 """
-    build_problem(description, X, y, weights)
+    build_problem(description, X, y, weights; output)
 
 Compile and probe the user's sources, and read the data. For a declared type `X` is a list of rows
 of cells. The problem's functions are new, so it must be used through `invokelatest`.
 """
-function build_problem(description::Request, @nospecialize(X), @nospecialize(y), @nospecialize(weights))
+function build_problem(description::Request, @nospecialize(X), @nospecialize(y), @nospecialize(weights); output::Int=1)
     dialect = Dialect(description)
     data = invokelatest(read_dataset, dialect, X, y, weights)
     examples = Any[spread_sample(data.y); dialect.values.examples]
@@ -12,7 +12,7 @@ function build_problem(description::Request, @nospecialize(X), @nospecialize(y),
         append!(examples, spread_sample(column))
     end
     probe_operators(dialect, examples)
-    setting = compile_setting(description, dialect)
+    setting = compile_setting(description, dialect, output)
     template = setting.template
     inputs = template === nothing ? [length(data.columns)::Int] : hole_arities(dialect, template, data.columns)
     parameters = template === nothing ? 0 : sum(last, template.vectors; init=0)
@@ -27,15 +27,12 @@ function build_problem(description::Request, @nospecialize(X), @nospecialize(y),
     return problem
 end
 
-function search_options(description::Request, problem::Problem)
-    guesses = Tree[from_plain(problem.language, items; argument="guesses") for items in description["guesses"]::Vector{Any}]
-    return (; islands=description["search"]["islands"]::Int, guesses)
-end
+search_options(description::Request) = (; islands=description["search"]["islands"]::Int)
 
-function compile_setting(description::Request, dialect::Dialect)
+function compile_setting(description::Request, dialect::Dialect, output::Int)
     template = description["template"] === nothing ? nothing : compile_template(dialect, description["template"])
     bodies = operator_bodies(dialect)
-    return Setting(description, dialect, compile_rules(description, dialect, template, bodies), template, bodies)
+    return Setting(description, dialect, compile_rules(description, dialect, template, bodies, output), template, bodies)
 end
 
 "The loss, after trying it, and whether it can be trusted to stay at or above zero."
@@ -117,3 +114,9 @@ function read_column(values::ValueType, argument::String, cells::Vector{Any}, j:
 end
 
 plain_column(domain::Domain, @nospecialize(values::Vector)) = domain.type <: Number ? values : Any[plain_fields(values[i]) for i in 1:length(values)]
+
+"What the user's code threw during a search, once for each source."
+function failures(problem::Problem)
+    thrown = @lock problem.language.lock collect(problem.language.failures)
+    return String["`$source` threw on some values, so those equations were left out: $(explain(error))" for (source, error) in thrown]
+end

@@ -65,11 +65,11 @@ function serve(::Val{:losses}, request::Request)
     end
 end
 
-"Whether each of the description's guesses keeps its rules."
+"Whether each guess for an output keeps the rules."
 function serve(::Val{:allowed_guesses}, request::Request)
     description = request["description"]::Request
     dialect = Dialect(description)
-    (; rules, language) = compile_setting(description, dialect)
+    (; rules, language) = compile_setting(description, dialect, request["output"]::Int + 1)
     is_allowed(tree) = LawSearch.complexity(rules, tree) <= rules.maxsize && LawSearch.is_well_formed(rules, language, tree)
-    return Any[invokelatest(is_allowed, decode_tree(language, items)) for items in description["guesses"]]
+    return Any[invokelatest(is_allowed, decode_tree(language, items)) for items in request["guesses"]]
 end

@@ -1,5 +1,5 @@
 "The description gives operators by their position, counted from 0."
-function compile_rules(description::Request, dialect::Dialect, template, bodies::Dict{Int,Tree})
+function compile_rules(description::Request, dialect::Dialect, template, bodies::Dict{Int,Tree}, output::Int)
     rules = description["rules"]::Request
     return Rules(;
         maxsize=rules["maxsize"]::Int,
@@ -10,13 +10,13 @@ function compile_rules(description::Request, dialect::Dialect, template, bodies:
         complexity_mapping=complexity_mapping(rules["complexity_mapping"], description, dialect, template, bodies),
         argument_caps=Dict{Int,Vector{Int}}(position + 1 => caps for (position, caps) in rules["constraints"]::Vector{Any}),
         nesting_caps=NTuple{3,Int}[(outer + 1, inner + 1, cap) for (outer, inner, cap) in rules["nested_constraints"]::Vector{Any}],
-        units=compile_units(description["units"], bodies),
+        units=compile_units(description["units"], bodies, output),
     )
 end
 
-compile_units(::Nothing, _) = nothing
-function compile_units(units::Request, bodies::Dict{Int,Tree})
-    target = units["y"]
+compile_units(::Nothing, _...) = nothing
+function compile_units(units::Request, bodies::Dict{Int,Tree}, output::Int)
+    target = units["y"][output]
     columns = Dimension[Dimension(exponents) for exponents in units["X"]]
     return Units(columns, target === nothing ? nothing : Dimension(target), units["dimensionless_constants"], bodies)
 end
@@ -39,7 +39,7 @@ function Setting(description::Request, dialect::Dialect, rules::Rules, template,
 end
 
 "`nothing`, or a function of an equation's loss and complexity that says whether the search is over."
-function stop_condition(description::Request)
+function early_stop(description::Request)
     condition = description["early_stop"]
     condition === nothing && return nothing
     if condition isa String

@@ -39,7 +39,7 @@ function new_scope(parent::Module, sources::Vector{Source})
     end
     free = Symbol[name for name in used if !(name in defined)]
     borrowed = borrowable(parent, free)
-    home = Module(:UserCode)
+    home = new_module()
     use_module(home, Random)
     use_module(home, SymbolicRegression)
     Core.eval(home, :(const var"#parent" = $parent))
@@ -50,6 +50,11 @@ function new_scope(parent::Module, sources::Vector{Source})
     values = Any[run_program(home, programs[i], sources[i].argument) for i in eachindex(sources)]
     return Scope(home, values, free, borrowed)
 end
+
+is_precompiling() = ccall(:jl_generating_output, Cint, ()) == 1
+
+"While precompiling, Julia runs code only in modules of the package itself."
+new_module() = (is_precompiling() ? Core.eval(@__MODULE__, :(module $(gensym()) end)) : Module(:UserCode))::Module
 
 function use_module(home::Module, used::Module)
     Core.eval(home, Expr(:const, Expr(:(=), nameof(used), used)))

@@ -9,32 +9,41 @@ function example_description(; changes...)
         complexity_mapping=nothing,
     )
     search = (; islands=16, effort=0.1, tune_constants=true, batch_size=nothing, batch_objective=false, nonnegative=true)
-    return (;
-        numbers="Float64", type=nothing, operators, template=nothing, variable_names=["a", "b"], loss=nothing,
-        python_loss=nothing, rules, search, early_stop=nothing, units=nothing, guesses=Any[], changes...,
-    )
+    description = Request("numbers" => "Float64", "operators" => operators, "variable_names" => ["a", "b"], "rules" => rules, "search" => search)
+    for key in ("type", "template", "loss", "python_loss", "early_stop", "units")
+        description[key] = nothing
+    end
+    return with_changes(description, changes)
 end
 
 function example_type(name::String, fields; hooks...)
-    unset = (Symbol(hook) => nothing for hook in ["preamble"; "definitions"; "loss_type"; HOOKS])
-    return (; name, fields, unset..., hooks...)
+    spec = Request(hook => nothing for hook in ["preamble"; "definitions"; "loss_type"; HOOKS])
+    return with_changes(merge!(spec, Request("name" => name, "fields" => fields)), hooks)
+end
+
+function with_changes(fields::Request, @nospecialize(changes))
+    for (key, value) in changes
+        fields[String(key)] = value
+    end
+    return fields
 end
 
 example_operators(sources::Pair...) = [(; source, arity, argument="operators") for (arity, source) in sources]
 
 function rehearsed(name::String; fields...)
     reply = rehearse(name; fields...)
-    return haskey(reply, "value") ? reply["value"] : error("$name: $reply")
+    return haskey(reply, "value") ? reply["value"] : error(name, ": ", join(values(reply), " "))
 end
 
-function rehearse_fit(description, X, y, weights=nothing)
+function rehearse_fit(description, X, y, weights=nothing; guesses=[])
     rehearsed("compile"; description, X)
-    rehearsed("allowed_guesses"; description)
-    rehearsed("start"; X, outputs=[(; description, y, weights, state=nothing)], seed=0)
+    rehearsed("allowed_guesses"; description, output=0, guesses)
+    rehearsed("start"; description, X, outputs=[(; guesses, y, weights, state=nothing)], seed=0)
     for _ in 1:2
         rehearsed("step"; output=0, seconds=60.0, evaluations=10^9)
     end
     tree = last(rehearsed("results"; output=0, seconds=60.0)["front"])["tree"]
+    rehearsed("failures")
     rehearsed("finish")
     rehearsed("predict"; description, tree, X)
     rehearsed("losses"; description, trees=[tree], X, y, weights)
@@ -45,8 +54,8 @@ function rehearse_numbers()
     y = 2.5 .* cos.(X[:, 1]) .+ X[:, 2] .^ 2
     rehearse_fit(example_description(), X, y)
     metres, area = [0.0, 1, 0, 0, 0, 0, 0], [0.0, 2, 0, 0, 0, 0, 0]
-    units = (; X=Any[Any[zero(metres)...], Any[metres...]], y=Any[area...], dimensionless_constants=false)
-    rehearse_fit(example_description(; units, early_stop=1e-9, guesses=[[Any["c", 1.0]]]), X, y, ones(40))
+    units = (; X=Any[Any[zero(metres)...], Any[metres...]], y=Any[Any[area...]], dimensionless_constants=false)
+    rehearse_fit(example_description(; units, early_stop=1e-9), X, y, ones(40); guesses=[[Any["c", 1.0]]])
     rehearse_fit(example_description(; numbers="Float32"), Float32.(X), Float32.(y))
     operators = example_operators(2 => "+", 2 => "*", 1 => "sq(x) = x^2 - 1 / (2 + exp(x))")
     loss = (; argument="elementwise_loss", source="L1DistLoss()")

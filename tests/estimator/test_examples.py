@@ -1,0 +1,21 @@
+import runpy
+from pathlib import Path
+
+import numpy as np
+import sympy
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def test_quickstart_finds_keplers_third_law():
+    model = runpy.run_path(EXAMPLES / "quickstart.py")["model"]
+    a = np.array([[0.1], [2.77], [500.0]])
+    np.testing.assert_allclose(model.predict(a), a[:, 0] ** 1.5, rtol=1e-3)
+    assert model.get_best()["complexity"] <= 6
+
+
+def test_cosine_law_is_found_exactly():
+    found = runpy.run_path(EXAMPLES / "cosine_law.py")["model"].sympy()
+    x0, x3 = sympy.symbols("x0 x3")
+    terms = sympy.expand(found - (2.5382 * sympy.cos(x3) + x0**2 - 0.5)).as_coefficients_dict()
+    assert max(map(abs, terms.values())) < 1e-9

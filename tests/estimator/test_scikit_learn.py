@@ -1,0 +1,24 @@
+import numpy as np
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import check_estimator
+
+EXCEPTIONS = {"check_complex_data": "complex data is supported, and the check wants it refused"}
+
+
+def test_the_estimator_passes_scikit_learns_checks(quick):
+    model = quick(niterations=1, maxsize=7, populations=1)
+    results = check_estimator(model, expected_failed_checks=EXCEPTIONS, on_skip=None, on_fail=None)
+    assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
+    assert sum(r["status"] == "passed" for r in results) > 40
+
+
+def test_cross_validation_of_a_pipeline(quick, X):
+    pipeline = make_pipeline(FunctionTransformer(np.log), quick(binary_operators=["+"]))
+    np.testing.assert_allclose(cross_val_score(pipeline, X, np.log(X[:, 0] * X[:, 1]), cv=3), 1)
+
+
+def test_grid_search_in_two_processes(quick, X):
+    grid = GridSearchCV(quick(), {"binary_operators": [["+"], ["*"]]}, cv=2, n_jobs=2)
+    assert grid.fit(X, X[:, 0] * X[:, 1]).best_params_ == {"binary_operators": ["*"]}

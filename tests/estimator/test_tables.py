@@ -1,0 +1,95 @@
+"""Data as people keep it gives the same arrays as clean data. None of this needs Julia."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pysr_like.options.data import read_data
+from pysr_like.tables.reader import Reader
+
+NUMBERS = Reader(None)
+CLEAN = np.array([[1.0, 0.0], [2.0, 1.0], [3.0, 1.0]])
+
+
+def read(X, y=(1, 2, 3), weights=None, names=None, reader=NUMBERS):
+    return read_data(reader, X, y, weights, names)
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        CLEAN.tolist(),
+        CLEAN.astype(int),
+        CLEAN.astype(object),
+        CLEAN.astype(">f8"),
+        np.ma.array(CLEAN),
+        pd.DataFrame(
+            {"a": pd.array([1, 2, 3], "Int64"), "b": [False, True, True]}, index=[7, 7, 2]
+        ),
+        pd.DataFrame({"a": ["1", "2", "3"], "b": pd.Categorical([0, 1, 1])}),
+    ],
+)
+def test_numbers_in_any_container(X):
+    table = read(X).X
+    assert table.dtype == np.float64
+    np.testing.assert_array_equal(table, CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"X": [[1, 2], [3, np.nan], [5, 6]]}, "`X` at row 1, column 1 is NaN"),
+        ({"X": pd.DataFrame({"m": pd.array([1, 2, None]), "v": [0.5] * 3})}, "row 2, column 'm'"),
+        ({"X": np.ma.masked_equal(CLEAN, 3)}, "row 2, column 0 is NaN or missing"),
+        ({"X": pd.DataFrame({"name": ["1", "Mars", "2"]})}, "row 1, column 'name' is 'Mars'"),
+        ({"X": pd.DataFrame({"t": pd.date_range("2020", periods=3)})}, "dates"),
+        ({"X": [[1, 2], [3], [4, 5]]}, "same number of values"),
+        ({"X": [1, 2, 3]}, "reshape"),
+        ({"X": np.empty((0, 2)), "y": []}, "at least one sample"),
+        ({"X": pd.DataFrame(CLEAN, columns=["a", "a"])}, "'a' more than once"),
+        ({"y": [1, np.inf, 3]}, "`y` at row 1 is infinite"),
+        ({"y": [1, 2]}, "3 rows and 2"),
+        ({"y": [1e39, 1, 1], "reader": Reader(None, 32)}, "precision=64"),
+        ({"weights": [1, -1, 1]}, "`weights` at row 1 is negative"),
+        ({"weights": [0, 0, 0]}, "all zero"),
+        ({"weights": [1, 1]}, "`weights` must"),
+        ({"names": ["a"]}, "one name per feature"),
+    ],
+)
+def test_bad_data_is_named(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        read(**{"X": CLEAN} | arguments)
+
+
+def test_huge_numbers_are_not_mistaken_for_infinite():
+    assert read(CLEAN * 1e200, y=[10**23, 1, 2]).y[0, 0] == 1e23
+
+
+@given(st.lists(st.text(), min_size=1, max_size=5, unique=True), st.randoms())
+def test_columns_are_found_by_name_in_any_order(names, random):
+    frame = pd.DataFrame(np.arange(3.0 * len(names)).reshape(3, -1), columns=names)
+    data = read(frame)
+    shuffled = frame[random.sample(names, len(names))].assign(**{"".join(names) + "!": "text"})
+    np.testing.assert_array_equal(data.columns.read(shuffled, "X", NUMBERS.features), data.X)
+
+
+def test_a_frame_that_lacks_a_column_is_refused():
+    columns = read(pd.DataFrame(CLEAN, columns=["a", "b"])).columns
+    with pytest.raises(ValueError, match=r"missing features.*'b'"):
+        columns.read(pd.DataFrame(CLEAN, columns=["a", "c"]), "X", NUMBERS.features)
+
+
+@pytest.mark.parametrize(
+    ("fields", "y", "outputs"),
+    [
+        ([["code", "Int"]], [[1, 2], [3, 4], [5, 6]], 2),
+        ([["data", "Vector{Float64}"]], CLEAN, 1),
+        ([["data", "Vector{Float64}"]], list(CLEAN), 1),
+        ([["data", "Vector{Float64}"]], pd.DataFrame({"a": list(CLEAN), "b": list(CLEAN)}), 2),
+        ([["n", "Int"], ["s", "String"]], np.array([(1, "a")] * 3, dtype=object), 1),
+    ],
+)
+def test_the_type_tells_outputs_from_the_parts_of_a_value(fields, y, outputs):
+    assert Reader(fields).targets(y, "y", 3).shape == (3, outputs)

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+import sympy
+
+from pysr_like import TemplateExpressionSpec, TypeSpec
+
+NAMES = ["a", "b", "c"]
+
+
+def test_a_template_fills_its_holes_for_each_output_and_exports(quick, X):
+    spec = TemplateExpressionSpec("sin(f(a, b)) + c^2", ["f"], NAMES)
+    y = np.sin([X[:, 0] + X[:, 1], X[:, 0] * X[:, 1]]).T + X[:, [2]] ** 2
+    model = quick(expression_spec=spec).fit(X, y, variable_names=NAMES)
+    a, b, c = sympy.symbols(NAMES)
+    assert model.sympy() == [sympy.sin(a + b) + c**2, sympy.sin(a * b) + c**2]
+    assert [row["complexity"] for row in model.get_best()] == [3, 3]
+    np.testing.assert_allclose(model.predict(X), y)
+
+
+def test_parameters_are_fitted_for_each_category(quick, X):
+    spec = TemplateExpressionSpec("p[c] * f(a) + q[1] * b", ["f"], NAMES, {"p": 2, "q": 1})
+    X[:, 2] = 1 + np.arange(len(X)) % 2
+    y = np.where(X[:, 2] == 1, 0.5, -3.0) * X[:, 0] + 1.75 * X[:, 1]
+    model = quick(expression_spec=spec, niterations=0, guesses=[{"f": "#1", "p": [1, 1]}]).fit(X, y)
+    np.testing.assert_allclose(model.predict(X), y, atol=1e-6)
+    X[5, 2] = 0
+    with pytest.raises(ValueError, match=r"combine.*whole number from 1 to 2"):
+        model.fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "hole",
+    [
+        "sin(#1 * #2) / sqrt(#1) - exp(#2) * log(#1)",
+        "#1 ^ #2 + tanh(#1) * atan(#1) - erf(#1) * cos(#1)",
+        "bump(#1) * gamma(#1)",
+    ],
+)
+def test_derivatives_match_sympys(quick, X, hole):
+    unary = "sin cos sqrt exp log tanh atan erf gamma".split()  # noqa: SIM905
+    model = quick(
+        expression_spec=TemplateExpressionSpec("D(D(f, 1), 2)(a, b) + D(f, 1)(a, b)", ["f"], NAMES),
+        operators={1: [*unary, "bump(x) = 1 / (1 + x^2)"], 2: ["+", "-", "*", "/", "^"]},
+        guesses=[{"f": hole}],
+        niterations=0,
+        maxsize=30,
+    )
+    a, b = sympy.symbols("a b")
+    text = hole.replace("#1", "a").replace("#2", "b")
+    f = sympy.sympify(text, {"bump": lambda x: 1 / (1 + x**2)})
+    y = sympy.lambdify([a, b], f.diff(a, b) + f.diff(a), "scipy")(X[:, 0], X[:, 1])
+    np.testing.assert_allclose(model.fit(X, y).predict(X, -1), y, rtol=1e-6)
+
+
+def test_a_template_over_a_declared_type(quick):
+    combine = "ValidVector(map((x, y) -> Word(x.s * p[1].s * y.s), f(a).x, b.x), true)"
+    model = quick(
+        type_spec=TypeSpec("Word", {"s": "String"}, 'rng -> Word(rand(rng, ("-", "+")))'),
+        operators={1: ["shout(w) = Word(uppercase(w.s))"]},
+        expression_spec=TemplateExpressionSpec(combine, ["f"], ["a", "b"], {"p": 1}),
+        guesses=[{"f": "shout(#1)", "p": ["::"]}],
+        niterations=0,
+    ).fit([["a", "b"], ["c", "d"]], ["A::b", "C::d"])
+    assert model.get_best()["equation"] == 'f = shout(#1); p = ["::"]'
+    assert model.predict([["x", "y"]]).tolist() == ["X::y"]
+
+
+@pytest.mark.parametrize(
+    ("combine", "names", "message"),
+    [
+        ("f(a) + oops", NAMES, "combine.*`oops` not defined"),
+        ("a + b", NAMES, "never calls the hole `f`"),
+        ("f(a) + f(a, b)", NAMES, "different numbers of arguments"),
+        ("f(a); 1.0", NAMES, "must return a ValidVector"),
+        ("f(a)", ["a"], "one name per column"),
+        ("f(a)", ["a", "b", "f"], "'f' more than once"),
+    ],
+)
+def test_bad_templates_are_named(quick, X, combine, names, message):
+    with pytest.raises(ValueError, match=message):
+        quick(expression_spec=TemplateExpressionSpec(combine, ["f"], names)).fit(X, X[:, 0])
