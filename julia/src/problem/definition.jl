@@ -16,6 +16,8 @@ struct Problem
     nonnegative::Bool
     "Whether constants may be fitted, and not only drawn and mutated."
     tune_constants::Bool
+    "A factor on the work of an iteration."
+    effort::Float64
     "The rows that rank candidates during the search: all of them, unless the table is large."
     judge::Dataset
     "On the judge's rows, the loss of a perfect prediction and what rounding can add to it."
@@ -27,7 +29,7 @@ struct Problem
 end
 
 """
-    Problem(language, data; loss, rules, inputs, parameters, nonnegative, tune_constants, batch_size)
+    Problem(language, data; loss, rules, inputs, parameters, nonnegative, tune_constants, effort, batch_size)
 
 `batch_size` sets how many rows rank candidates during the search. The front is scored on all rows.
 """
@@ -40,6 +42,7 @@ function Problem(
     parameters::Int=0,
     nonnegative::Bool=true,
     tune_constants::Bool=true,
+    effort::Real=1.0,
     batch_size::Int=row_count(data) > LARGE_TABLE ? JUDGE_ROWS : typemax(Int),
 )
     judge = data
@@ -48,28 +51,9 @@ function Problem(
     end
     perfect, rounding = loss_limits(language, judge, loss, nonnegative)::NTuple{2,Float64}
     return Problem(
-        language, data, loss, rules, inputs, parameters, nonnegative, tune_constants,
+        language, data, loss, rules, inputs, parameters, nonnegative, tune_constants, effort,
         judge, perfect, rounding, Dict(), ReentrantLock(),
     )
-end
-
-"How far, relative to its size, rounding may move a prediction."
-rounding_error(::Type{T}) where {T<:Number} = real(T) === Float64 ? 1e-13 : 2.0 * eps(real(T))
-
-function loss_limits(::Language, @nospecialize(_::Dataset), @nospecialize(_::Loss), nonnegative::Bool)
-    return (nonnegative ? 0.0 : -Inf, 0.0)
-end
-
-function loss_limits(language::Language, data::Dataset{T}, loss::RowLoss, nonnegative::Bool) where {T<:Number}
-    function loss_at(factor)
-        scaled = Dataset{T}([T.(data.y .* factor)], data.y, data.weights, nothing)
-        return score(Scorer(language, scaled, loss, false), [variable(1)])
-    end
-    perfect = loss_at(1.0)
-    # Margin losses go on falling past the target, and some likelihoods are undefined at it.
-    isfinite(perfect) && perfect <= min(loss_at(0.99), loss_at(1.01)) || return (nonnegative ? 0.0 : -Inf, 0.0)
-    rounding = abs(loss_at(1 + rounding_error(T)) - perfect)
-    return (perfect, isfinite(rounding) ? rounding + 64eps(perfect) * !iszero(perfect) : 0.0)
 end
 
 Scorer(problem::Problem, @nospecialize(data::Dataset = problem.judge)) =

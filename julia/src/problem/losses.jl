@@ -17,16 +17,25 @@ end
 `f(tree, dataset)`: any function of the whole candidate, called from all threads. If it has a
 method `f(tree, dataset, bound)`, it may stop early with any loss above `bound`. With `batching`,
 the dataset may be some of the rows.
+
+An objective that compares predictions with the targets row by row may say so, which lets least
+squares propose constants: `predict(tree, dataset)` gives a vector, or `nothing` if it is invalid,
+and `row_loss` is the comparison.
 """
 struct Objective <: Loss
     f::Any
     takes_bound::Bool
     batching::Bool
+    predict::Any
+    row_loss::Union{Nothing,RowLoss}
 end
 
-function Objective(@nospecialize(f); batching::Bool=false)
-    return Objective(f, hasmethod(f, Tuple{Tree,Dataset,Float64}), batching)
+function Objective(@nospecialize(f); batching::Bool=false, @nospecialize(predict = nothing), @nospecialize(row_loss = nothing))
+    return Objective(f, hasmethod(f, Tuple{Tree,Dataset,Float64}), batching, predict, row_loss)
 end
+
+"Whether nothing is known of how the loss comes about."
+is_opaque(@nospecialize loss::Loss) = loss isa Objective && loss.predict === nothing
 
 @inline row_loss(::SquaredError, prediction::Real, target::Real) = abs2(Float64(prediction) - Float64(target))
 @inline row_loss(::SquaredError, prediction::Complex, target::Complex) = abs2(ComplexF64(prediction) - target)

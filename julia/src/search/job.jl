@@ -47,10 +47,17 @@ function spend!(job::Job, work::Real, evaluations::Int=0)
     return nothing
 end
 
+"The work of computing one value: far more for a type that allocates."
+function value_work(problem::Problem)
+    type = problem.language.domain.type
+    return isbitstype(type) ? 1.0 + sizeof(type)::Int / 16 : 30.0
+end
+
 "The work of scoring a tree. An objective's cost is unknown, so each call counts the same."
 function scoring_work(problem::Problem, tree::Tree, rows::Int)
-    problem.loss isa Objective && return 4000.0
-    return is_real(problem) ? 600 + length(tree) * (15 + 0.15rows) : 1500 + length(tree) * (40 + 0.5rows)
+    is_opaque(problem.loss) && return 25_000.0
+    is_real(problem) && return 600 + length(tree) * (15 + 0.15rows)
+    return (problem.loss isa Objective ? 4000 : 800) + (length(tree) + 2) * (40 + rows * value_work(problem) / 2)
 end
 
 "The loss of a tree, paid for from the job's work."
@@ -69,15 +76,15 @@ end
 
 """
 The one gate to the front: the tree must keep the rules and beat every simpler equation by the
-user's loss. Says whether it got in.
+user's loss. Says whether it got in. Pass `known` if that loss, on the judge's rows, is at hand.
 """
-function propose!(job::Job, tree::Tree)
+function propose!(job::Job, tree::Tree, known::Union{Nothing,Float64}=nothing)
     (; problem, archive) = job
     size = complexity(problem, tree)
     obeys_rules(problem, tree, size) || return false
     bar = merit_to_beat(archive, problem, size)
     bar > -Inf || return false
-    loss = score!(job, tree, bar)
+    loss = known === nothing ? score!(job, tree, bar) : known
     loss < bar || return false
     merit = is_real(problem) && has_pole(problem, tree) ? handicapped(problem, loss) : loss
     return admit!(archive, problem, Member(tree, size, loss, merit))

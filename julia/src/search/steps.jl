@@ -38,7 +38,7 @@ function add_guesses!(search::Search, guesses)
 end
 
 "Objectives may be slow, so their steps are short: progress and checkpoints come between steps."
-steps_per_iteration(problem::Problem) = problem.loss isa Objective ? 16 : 1
+steps_per_iteration(problem::Problem) = is_opaque(problem.loss) ? 16 : 1
 
 "Iterations done so far."
 iterations(search::Search) = search.steps / steps_per_iteration(search.problem)
@@ -48,7 +48,7 @@ function Job(search::Search, index::Int, deadline::Deadline=Deadline(), max_eval
     (; problem, steps) = search
     count = length(search.islands)
     rng = Xoshiro(hash(index, hash(steps, search.seed)))
-    work = ITERATION_WORK / steps_per_iteration(problem) / count
+    work = problem.effort * ITERATION_WORK / steps_per_iteration(problem) / count
     return Job(problem, rng, steps, copy(search.archive), deadline, Scorer(problem), work, 0, cld(max_evaluations, count))
 end
 

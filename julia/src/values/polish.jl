@@ -15,58 +15,53 @@ function constant_value(evaluator::Evaluator{T}, tree::Tree) where {T}
     return result === nothing || isnan(validity(result[1])) ? nothing : Some(result[1])
 end
 
-"The tree with its constants tuned to the judge's rows."
+"Rows enough to fit the constants of a promising tree."
+const POLISH_ROWS = 512
+
+"The tree with its constants tuned to convergence on the judge's rows, and made simple if that costs nothing."
 function polished(job::Job, tree::Tree)
-    job.problem.tune_constants && any(has_value, tree) || return tree
-    is_real(job.problem) && return refined(job, tree)
-    job.problem.language.domain.scalars === nothing && return tree
-    return with_scalars(job, tree, quasi_newton(x -> score!(job, with_scalars(job, tree, x)), scalars(job, tree), job))
-end
-
-function scalars(job::Job, tree::Tree)
-    result = Float64[]
-    foreach(node -> has_value(node) && append!(result, job.problem.language.domain.scalars(node.value)), tree)
-    return result
-end
-
-function with_scalars(job::Job, tree::Tree, values::Vector{Float64})
-    domain, result, used = job.problem.language.domain, copy(tree), 0
-    for (i, node) in enumerate(tree)
-        has_value(node) || continue
-        own = copy(domain.scalars(node.value))
-        count = length(own)::Int
-        result[i] = with_value(node, domain.with_scalars(node.value, oftype(own, values[(used + 1):(used + count)])))
-        used += count
+    (; problem) = job
+    problem.tune_constants && any(has_value, tree) || return tree
+    is_real(problem) && return refined(job, tree)
+    has_scalars(problem) || return swept(job, job.scorer, tree)
+    if has_predictions(problem)
+        rows = telling_rows(problem)
+        targets = Targets(rows_scorer(problem, rows[1:min(end, POLISH_ROWS)]))
+        fitted = least_squares(job, targets, tree; iterations=30, tolerance=1e-4)
+        score!(job, fitted) <= score!(job, tree) && (tree = fitted)
     end
-    return result
+    return snapped(job, is_exact(problem, score!(job, tree)) ? tree : quasi_newton(job, tree; iterations=12))
 end
 
-"Minimise `f` from `x` by BFGS with forward differences (Nocedal and Wright, chapter 6)."
-function quasi_newton(f::F, x::Vector{Float64}, job::Job; iterations::Int=12) where {F}
-    function gradient(x, value)
-        return map(eachindex(x)) do i
-            h = 1e-7 * max(abs(x[i]), 1e-3)
-            (f(setindex!(copy(x), x[i] + h, i)) - value) / h
+"The tree with each scalar that is near a simple number set to it, if the loss is then no worse."
+function snapped(job::Job, tree::Tree)
+    coordinates = Coordinates(job.problem.language, tree)
+    point = coordinates.origin
+    allowed = max(loss_at!(job, coordinates, point), job.problem.perfect_loss + job.problem.rounding_loss)
+    isfinite(allowed) || return tree
+    for margin in (1e-9, 4e-3), (i, x) in enumerate(coordinates.origin)
+        simple = abs(x) < margin ? 0.0 : something(simple_number(x, margin), short_decimal(x, margin), x)
+        simple != x && point[i] == x || continue
+        trial = setindex!(copy(point), simple, i)
+        loss_at!(job, coordinates, trial, allowed) <= allowed && (point = trial)
+    end
+    return something(tree_at(coordinates, point), tree)
+end
+
+"The tree after a climb through the values that `mutate` and `sample` give for one constant at a time."
+function swept(job::Job, @nospecialize(scorer::Scorer), tree::Tree; tries::Int=24)
+    least = score!(job, tree, Inf, scorer)
+    for position in shuffle!(job.rng, findall(has_value, tree))[1:min(end, 4)]
+        tried, failures = Set{UInt}([tree_hash(tree)]), 0
+        while (failures += 1) <= tries && !is_cut_short(job) && !is_exact(job.problem, least)
+            trial = spliced(tree, position:position, [changed_value(job, tree[position])])
+            spend!(job, 200)
+            tree_hash(trial) in tried && continue
+            push!(tried, tree_hash(trial))
+            loss = score!(job, trial, least, scorer)
+            loss < least && length(tried) < 20tries && (failures = 0)
+            loss <= least && ((tree, least) = (trial, loss))
         end
     end
-    value = f(x)
-    isfinite(value) || return x
-    slope, inverse = gradient(x, value), [Float64(i == j) for i in eachindex(x), j in eachindex(x)]
-    for _ in 1:iterations
-        all(isfinite, slope) && !has_passed(job.deadline) || break
-        move, tried = -(inverse * slope), Inf
-        for _ in 1:12
-            (tried = f(x + move)) < value && break
-            move /= 4
-        end
-        tried < value || break
-        x, value = x + move, tried
-        change = gradient(x, value) - slope
-        slope += change
-        curvature = dot(move, change)
-        curvature > 0 || continue
-        bent = inverse * change
-        inverse += ((1 + dot(change, bent) / curvature) * move * move' - bent * move' - move * bent') / curvature
-    end
-    return x
+    return tree
 end

@@ -3,7 +3,22 @@
 function random_leaf(job::Job, inputs::Int)
     sample = job.problem.language.domain.sample
     wants_constant = sample !== nothing && (inputs == 0 || rand(job.rng) < 0.35)
-    return wants_constant ? constant(sample(job.rng)) : variable(rand(job.rng, 1:inputs))
+    return wants_constant ? rescaled_at_times(job, constant(sample(job.rng))) : variable(rand(job.rng, 1:inputs))
+end
+
+"Now and then, the constant at another magnitude: no descent would get it there through a sine."
+function rescaled_at_times(job::Job, node::Node)
+    has_scalars(job.problem) && rand(job.rng) < 0.25 || return node
+    coordinates = Coordinates(job.problem.language, [node])
+    return something(tree_at(coordinates, coordinates.origin * exp10(2.5rand(job.rng) - 1.2)), [node])[1]
+end
+
+"A constant or parameter with a nearby value, or at times a new one."
+function changed_value(job::Job, node::Node)
+    (; sample, mutate), (; rng) = job.problem.language.domain, job
+    is_new = sample !== nothing && (mutate === nothing || rand(rng) < 0.3)
+    is_new && return rescaled_at_times(job, with_value(node, sample(rng)))
+    return mutate === nothing ? node : with_value(node, mutate(rng, node.value, rand(rng)))
 end
 
 random_call(job::Job) = call(job.problem.language, rand(job.rng, eachindex(job.problem.language.operators)))
@@ -34,27 +49,43 @@ replace_subtree(job::Job, tree::Tree, root::Int, inputs::Int) =
     spliced(tree, span(tree, root), grow!(Node[], job, inputs, rand(job.rng, 1:5)))
 
 function change_node(job::Job, tree::Tree, root::Int, inputs::Int)
-    (; domain, operators) = job.problem.language
+    (; operators) = job.problem.language
     node = tree[root]
     if node.kind == CALL
         node = call(rand(job.rng, findall(op -> op.arity == node.arity, operators)), node.arity)
     elseif node.kind == PARAMETER || (node.kind == CONSTANT && rand(job.rng) < 0.7)
-        node = with_value(node, domain.mutate(job.rng, node.value, rand(job.rng)))
+        node = changed_value(job, node)
     else
         node = random_leaf(job, inputs)
     end
     return spliced(tree, root:root, [node])
 end
 
-"Put a new call above the subtree, with leaves for its other arguments."
+"Put a new call above the subtree, with leaves or small trees for its other arguments."
 function insert_call(job::Job, tree::Tree, root::Int, inputs::Int)
     isempty(job.problem.language.operators) && return tree
     node, part = random_call(job), Node[]
     kept = rand(job.rng, 1:(node.arity))
     for argument in 1:(node.arity)
-        argument == kept ? append!(part, tree[span(tree, root)]) : push!(part, random_leaf(job, inputs))
+        argument == kept ? append!(part, tree[span(tree, root)]) : grow!(part, job, inputs, rand(job.rng, (1, 1, 3)))
     end
     return spliced(tree, span(tree, root), push!(part, node))
+end
+
+"Combine a subtree with a changed copy of itself, as in `xor(s, shift(s, 3))`."
+function echo(job::Job, tree::Tree, root::Int, inputs::Int)
+    part = tree[span(tree, root)]
+    return combined(job, tree, root, inputs, (rand(job.rng, Bool) ? insert_call(job, part, length(part), inputs) :
+                                              change_node(job, part, rand(job.rng, eachindex(part)), inputs)))
+end
+
+"Put a new call above the subtree at `root` and `other`."
+function combined(job::Job, tree::Tree, root::Int, inputs::Int, other::Tree)
+    choices = findall(op -> op.arity >= 2, job.problem.language.operators)
+    isempty(choices) && return spliced(tree, span(tree, root), other)
+    node = call(job.problem.language, rand(job.rng, choices))
+    arguments = append!(Tree[tree[span(tree, root)], other], [[random_leaf(job, inputs)] for _ in 3:(node.arity)])
+    return spliced(tree, span(tree, root), push!(reduce(vcat, shuffle!(job.rng, arguments)), node))
 end
 
 "Replace a call by one of its arguments."
@@ -79,10 +110,12 @@ function varied(job::Job, tree::Tree, donor::Tree)
     tree[root].kind == PARAMETER && return change_node(job, tree, root, 0)
     place = findfirst(range -> root in range, tree_spans(tree))::Int
     inputs, draw = job.problem.inputs[place], rand(job.rng)
-    draw < 0.25 && return change_node(job, tree, root, inputs)
-    draw < 0.45 && return insert_call(job, tree, root, inputs)
-    draw < 0.6 && return replace_subtree(job, tree, root, inputs)
-    draw < 0.7 && return hoist(job, tree, root, inputs)
-    draw < 0.8 && return rotate(job, tree, root, inputs)
-    return spliced(tree, span(tree, root), donor[span(donor, rand(job.rng, tree_spans(donor)[place]))])
+    draw < 0.22 && return change_node(job, tree, root, inputs)
+    draw < 0.42 && return insert_call(job, tree, root, inputs)
+    draw < 0.54 && return replace_subtree(job, tree, root, inputs)
+    draw < 0.66 && return hoist(job, tree, root, inputs)
+    draw < 0.74 && return rotate(job, tree, root, inputs)
+    draw < 0.80 && return echo(job, tree, root, inputs)
+    graft = donor[span(donor, rand(job.rng, tree_spans(donor)[place]))]
+    return draw < 0.87 ? combined(job, tree, root, inputs, graft) : spliced(tree, span(tree, root), graft)
 end

@@ -1,0 +1,44 @@
+"Whether the type holds floats of less than double precision."
+function has_narrow_floats(@nospecialize type)::Bool
+    type isa Union && return any(has_narrow_floats, Base.uniontypes(type))
+    type <: Array && return has_narrow_floats(eltype(type))
+    type <: Union{Float16,Float32} && return true
+    return isconcretetype(type) && !ismutabletype(type) && any(has_narrow_floats, Any[fieldtypes(type)...])
+end
+
+"How far, relative to its size, rounding may move a prediction."
+rounding_error(::Type{T}) where {T<:Number} = real(T) === Float64 ? 1e-13 : 2.0 * eps(real(T))
+rounding_error(@nospecialize type::Type) = rounding_error(has_narrow_floats(type) ? Float32 : Float64)
+
+"The values with their real numbers multiplied by `factor`."
+scaled(::Domain, values::Vector{T}, factor::Float64) where {T<:Number} = T.(values .* factor)
+function scaled(domain::Domain, @nospecialize(values::Vector), factor::Float64)
+    result = copy(values)
+    for row in 1:(length(values)::Int)
+        result[row] = domain.with_scalars(values[row], factor * domain.scalars(values[row])::Vector{Float64})
+    end
+    return result
+end
+
+"The loss of a perfect prediction, and what rounding can add to it."
+function loss_limits(language::Language, @nospecialize(data::Dataset), @nospecialize(loss::Loss), nonnegative::Bool)
+    (; domain), unknown = language, (nonnegative ? 0.0 : -Inf, 0.0)
+    comparison = loss isa Objective ? loss.row_loss : loss
+    (comparison === nothing || domain.scalars === nothing) && return unknown
+    function loss_at(factor)
+        # The hooks are written for constants, and need not work on targets.
+        predicted = try
+            scaled(domain, data.y, factor)
+        catch
+            return Inf
+        end
+        moved = typeof(data)(push!(similar(data.columns, 0), predicted), data.y, data.weights, nothing)
+        return score(Scorer(language, moved, comparison, false), [variable(1)])
+    end
+    perfect, nearby = loss_at(1.0), min(loss_at(0.99), loss_at(1.01))
+    # Margin losses go on falling past the target, and some likelihoods are undefined at it.
+    isfinite(perfect) && perfect <= nearby || return unknown
+    rounding = abs(loss_at(1 + rounding_error(domain.type)) - perfect)
+    # A hit-or-miss loss jumps at the least change, which must not pass for rounding.
+    return (perfect, rounding < (nearby - perfect) / 2 ? rounding + 64eps(perfect) * !iszero(perfect) : 0.0)
+end

@@ -1,0 +1,100 @@
+# What a problem reveals row by row, and the few rows on which a job compares its candidates.
+
+"With fewer rows, outputs say too little about a tree and the loss is as opaque as an objective."
+const FEWEST_CASES = 4
+const MOST_CASES = 96
+
+row_total(problem::Problem) = row_count(problem.judge)::Int
+
+has_cases(problem::Problem) = problem.loss isa RowLoss && row_total(problem) >= FEWEST_CASES
+
+"Whether the loss compares a prediction with each row's target."
+has_predictions(problem::Problem) = !is_opaque(problem.loss) && row_total(problem) >= FEWEST_CASES
+
+"A tree's prediction for each of the scorer's rows, or `nothing` if one is invalid."
+predictions(scorer::Scorer{T,Objective}, tree::Tree) where {T} = scorer.loss.predict(tree, scorer.data)
+
+function predictions(scorer::Scorer{T,<:RowLoss}, tree::Tree) where {T}
+    result = Vector{T}(undef, row_count(scorer.data))
+    return evaluate!(result, scorer.evaluator, tree, scorer.data.columns) ? result : nothing
+end
+
+"`f()`, or `nothing` if the user's code in it throws. The failure is recorded under `source`."
+function guarded(f::F, language::Language, source::String) where {F}
+    try
+        return f()
+    catch error
+        return record_failure!(language, source, error)
+    end
+end
+
+"The loss on each of the scorer's rows, or `nothing` if the tree is invalid."
+function row_errors!(job::Job, @nospecialize(scorer::Scorer), tree::Tree)
+    spend!(job, scoring_work(job.problem, tree, row_count(scorer.data)::Int), 1)
+    errors = guarded(() -> row_errors(scorer, tree), job.problem.language, "loss")::Union{Nothing,Vector{Float64}}
+    return errors !== nothing && all(isfinite, errors) ? errors : nothing
+end
+
+function row_errors(scorer::Scorer, tree::Tree)
+    values = predictions(scorer, tree)
+    values === nothing && return nothing
+    errors = Vector{Float64}(undef, length(values))
+    for row in eachindex(values)
+        errors[row] = loss_on_row(scorer.loss, values[row], scorer.data, row)
+    end
+    return errors
+end
+
+@inline function loss_on_row(loss::RowLoss, prediction, data::Dataset, row::Int)
+    weights = data.weights
+    return weights === nothing ? row_loss(loss, prediction, data.y[row]) : row_loss(loss, prediction, data.y[row], weights[row])
+end
+
+"A hash of each value."
+function value_hashes(values::Vector)
+    hashes = Vector{UInt}(undef, length(values))
+    for i in eachindex(values)
+        hashes[i] = hash(values[i], UInt(0))
+    end
+    return hashes
+end
+
+"""
+The judge's distinct rows, shuffled and then ordered so that each target value comes once before any
+comes twice. Any first few of them then hold the rare targets too.
+"""
+function telling_rows(problem::Problem)
+    return shared(problem, :telling_rows) do
+        targets = value_hashes(problem.judge.y)::Vector{UInt}
+        keys = copy(targets)
+        for j in 1:(length(problem.judge.columns)::Int)
+            keys .= hash.(value_hashes(problem.judge.columns[j])::Vector{UInt}, keys)
+        end
+        weights = problem.judge.weights::Union{Nothing,Vector{Float64}}
+        rows = unique(row -> keys[row], filter!(row -> weights === nothing || weights[row] > 0, randperm(Xoshiro(0), length(keys))))
+        earlier = Dict{UInt,Int}()
+        rows[sortperm([earlier[targets[row]] = get(earlier, targets[row], 0) + 1 for row in rows])]
+    end::Vector{Int}
+end
+
+rows_scorer(problem::Problem, rows::Vector{Int}) = Scorer(problem, subset(problem.judge, rows))::Scorer
+
+"""
+A scorer on at most `count` rows. Some are those where `champion` does worst, so that a rare
+exception to a good rule is seen.
+"""
+function case_scorer(job::Job, champion::Union{Nothing,Tree}, count::Int)
+    rows = telling_rows(job.problem)
+    length(rows) <= count && return rows_scorer(job.problem, rows)
+    rows = shuffle(job.rng, rows)
+    errors = champion === nothing || !has_cases(job.problem) ? nothing : row_errors!(job, job.scorer, champion)
+    errors === nothing && return rows_scorer(job.problem, rows[1:count])
+    worst = rows[sortperm(-errors[rows])[1:(count ÷ 6)]]
+    return rows_scorer(job.problem, union(worst, rows[1:count])[1:count])
+end
+
+"The most complexity worth trying: the limit, or that of an exact equation."
+function useful_size(job::Job)
+    (; archive, problem) = job
+    return !isempty(archive) && is_exact(problem, archive[end].loss) ? archive[end].complexity : problem.rules.maxsize
+end

@@ -1,0 +1,44 @@
+"Whether constants hold real numbers that may be tuned."
+has_scalars(problem::Problem) = problem.tune_constants && problem.language.domain.scalars !== nothing
+
+"The real numbers in a tree's constants, as one point."
+struct Coordinates
+    language::Language
+    tree::Tree
+    origin::Vector{Float64}
+    "For each node, its part of the point."
+    ranges::Vector{UnitRange{Int}}
+end
+
+function Coordinates(language::Language, tree::Tree)
+    origin = Float64[]
+    ranges = map(tree) do node
+        start = length(origin) + 1
+        has_value(node) && append!(origin, language.domain.scalars(node.value)::Vector{Float64})
+        return start:length(origin)
+    end
+    return Coordinates(language, tree, origin, ranges)
+end
+
+"The tree at another point, or `nothing` if no valid constants lie there."
+function tree_at(coordinates::Coordinates, point::Vector{Float64})
+    (; language, origin, ranges), tree = coordinates, copy(coordinates.tree)
+    (; with_scalars, is_valid) = language.domain
+    all(isfinite, point) || return nothing
+    for (i, range) in enumerate(ranges)
+        view(point, range) == view(origin, range) && continue
+        value = guarded(() -> with_scalars(coordinates.tree[i].value, point[range]), language, "with_scalar_constants")
+        value !== nothing && (is_valid === nothing || is_valid(value)::Bool) || return nothing
+        tree[i] = with_value(tree[i], value)
+    end
+    return tree
+end
+
+"The loss at a point. Past the deadline it is Inf, which ends any optimiser."
+function loss_at!(job::Job, coordinates::Coordinates, point::Vector{Float64}, bound::Float64=Inf)
+    tree = is_cut_short(job) ? nothing : tree_at(coordinates, point)
+    return tree === nothing ? Inf : score!(job, tree, bound)
+end
+
+"Whether a limit of the user's is reached. Unlike the job's work, these may not be overspent."
+is_cut_short(job::Job) = job.evaluations >= job.max_evaluations || has_passed(job.deadline)

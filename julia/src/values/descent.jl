@@ -1,0 +1,111 @@
+# Optimisers for smooth losses. A user's operators have no derivatives, so these take differences.
+
+"Append every floating-point number in a value."
+append_floats!(floats::Vector{Float64}, x::AbstractFloat) = push!(floats, x)
+function append_floats!(floats::Vector{Float64}, items::Array)
+    for item in items
+        append_floats!(floats, item)
+    end
+    return floats
+end
+function append_floats!(floats::Vector{Float64}, value)
+    ismutable(value) || ntuple(i -> append_floats!(floats, getfield(value, i)), Val(nfields(value)))
+    return floats
+end
+
+"Some rows, and the numbers in their targets."
+struct Targets
+    scorer::Scorer
+    floats::Vector{Float64}
+end
+
+Targets(@nospecialize(scorer::Scorer)) = Targets(scorer, append_floats!(Float64[], scorer.data.y))
+
+"Predicted numbers minus the targets', or `nothing` if they are invalid or differ in number."
+function residuals!(job::Job, targets::Targets, coordinates::Coordinates, point::Vector{Float64})
+    (; language), (; scorer) = coordinates, targets
+    tree = is_cut_short(job) ? nothing : tree_at(coordinates, point)
+    tree === nothing && return nothing
+    rows = row_count(scorer.data)::Int
+    spend!(job, scoring_work(job.problem, tree, rows) + 1500 + 3length(targets.floats), 1)
+    values = guarded(() -> predictions(scorer, tree), language, "loss")
+    values === nothing && return nothing
+    result = append_floats!(sizehint!(Float64[], length(targets.floats)), values)::Vector{Float64}
+    length(result) == length(targets.floats) || return nothing
+    return isfinite(sum(abs2, result .-= targets.floats)) ? result : nothing
+end
+
+"""
+The tree with its predictions brought near the targets by Levenberg–Marquardt. It stops once a step
+gains less than the fraction `tolerance`. The user's loss has yet to judge the result.
+"""
+function least_squares(job::Job, targets::Targets, tree::Tree; iterations::Int, tolerance::Float64)
+    coordinates = Coordinates(job.problem.language, tree)
+    point, damping = coordinates.origin, 1e-6
+    at(point) = residuals!(job, targets, coordinates, point)
+    errors = isempty(point) ? nothing : at(point)
+    errors === nothing && return tree
+    for _ in 1:iterations
+        jacobian = difference_jacobian(at, job.problem.language, point, errors)
+        gram, gradient, before = jacobian' * jacobian, jacobian' * errors, sum(abs2, errors)
+        spend!(job, 1000 + length(jacobian) * (1 + length(point) / 8))
+        for _ in 1:4
+            trial = point - damped_solution(gram, gradient, damping)
+            tried = at(trial)
+            if tried !== nothing && sum(abs2, tried) < before
+                point, errors, damping = trial, tried, damping / 30
+                break
+            end
+            damping = max(100damping, 1e-4)
+        end
+        sum(abs2, errors) < (1 - tolerance) * before || break
+    end
+    return something(tree_at(coordinates, point), tree)
+end
+
+"The slopes of the vector `f`, which is `value` at `point`. They are 0 where it has none."
+function difference_jacobian(f::F, language::Language, point::Vector{Float64}, value::Vector{Float64}) where {F}
+    jacobian = zeros(length(value), length(point))
+    relative_step = has_narrow_floats(language.domain.type) ? 3e-4 : 1e-7
+    for (i, x) in enumerate(point)
+        step = relative_step * max(abs(x), 1e-2)
+        moved = f(setindex!(copy(point), x + step, i))
+        moved !== nothing && all(isfinite, moved) && (@. jacobian[:, i] = (moved - value) / step)
+    end
+    return jacobian
+end
+
+function damped_solution(gram::Matrix{Float64}, gradient::Vector{Float64}, damping::Float64)
+    damped, floor = copy(gram), 1e-12 * maximum(gram) + floatmin(Float64)
+    foreach(i -> damped[i, i] += (damping + 1e-13) * gram[i, i] + damping * floor + floatmin(Float64), eachindex(gradient))
+    return cholesky!(damped, length(gradient)) ? solve_cholesky!(copy(gradient), damped) : zero(gradient)
+end
+
+"The tree with its loss lowered by BFGS (Nocedal and Wright, Numerical Optimization, chapter 6)."
+function quasi_newton(job::Job, tree::Tree; iterations::Int)
+    coordinates = Coordinates(job.problem.language, tree)
+    gradient(x, value) = vec(difference_jacobian(x -> [loss_at!(job, coordinates, x)], coordinates.language, x, [value]))
+    x = coordinates.origin
+    value = isempty(x) ? Inf : loss_at!(job, coordinates, x)
+    isfinite(value) || return tree
+    slope, inverse = gradient(x, value), [Float64(i == j) for i in eachindex(x), j in eachindex(x)]
+    inverse *= min(1.0, (1 + maximum(abs, x)) / maximum(abs, slope))
+    for _ in 1:iterations
+        move, tried = -(inverse * slope), Inf
+        iszero(move) && break
+        for _ in 1:8
+            (tried = loss_at!(job, coordinates, x + move, value)) < value && break
+            move /= 5
+        end
+        tried < value || break
+        x, gain, value = x + move, value - tried, tried
+        gain > 1e-7 * abs(value) || break
+        change = gradient(x, value) - slope
+        slope += change
+        curvature = dot(move, change)
+        curvature > 0 || continue
+        bent = inverse * change
+        inverse += ((1 + dot(change, bent) / curvature) * move * move' - bent * move' - move * bent') / curvature
+    end
+    return something(tree_at(coordinates, x), tree)
+end
