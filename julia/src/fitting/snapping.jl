@@ -3,7 +3,20 @@
 "The most rows that constants are fitted to."
 const MOST_FITTED_ROWS = 50_000
 
-released(tree::Tree) = [node.kind == CONSTANT ? parameter(node.value) : node for node in tree]
+"Whether a constant is a small whole number or half, as no fit leaves one by chance."
+is_round(node::Node) = node.kind == CONSTANT && abs(real_value(node)) <= 16 && isinteger(2real_value(node))
+
+"The tree with those constants made free for which `frees(position)` holds."
+released(frees::F, tree::Tree) where {F} = [node.kind == CONSTANT && frees(i) ? parameter(node.value) : node for (i, node) in enumerate(tree)]
+
+"The tree with each fitted constant moved a few steps in its last place, up and down by turns."
+function with_last_bits_changed(tree::Tree)
+    steps = Ref(2)
+    return map(tree) do node
+        node.kind == CONSTANT && !is_round(node) || return node
+        return constant(nextfloat(node.value::Hardware, steps[] *= -1))
+    end
+end
 
 "Write fitted values to the free constants of `tree`."
 function store!(tree::Tree, tape::Tape, constants::Vector{Float64})
@@ -16,7 +29,7 @@ end
 "Fit the free constants of `tree` in place, to convergence."
 function converge!(fitter::Fitter, tree::Tree)
     constants = load!(fitter.tape, tree)
-    loss = fit!(fitter, constants; iterations=fitter.tape.sample.loss isa SquaredError ? 30 : 80, tolerance=1e-6)
+    loss = fit!(fitter, constants; iterations=fitter.tape.sample.loss isa SquaredError ? 30 : 80, tolerance=1e-10)
     store!(tree, fitter.tape, constants)
     return loss
 end
@@ -53,13 +66,26 @@ decimal_text(x::Float64, digits::Int) = Base.Ryu.writeexp(x, digits - 1)
 function allowed_loss(sample::Sample, loss::Float64)
     loss <= sample.exact_loss && return sample.exact_loss
     isfinite(sample.perfect_loss) || return loss
-    return loss + (loss - sample.perfect_loss) * min(4 / row_count(sample), 0.004)
+    return loss + (loss - sample.perfect_loss) * min(4 / row_count(sample), sample.loss isa SquaredError ? 4e-3 : 5e-4)
+end
+
+"Fit the tree's constants, leaving the round ones alone unless the data refuse them."
+function fitted_keeping_round(fitter::Fitter, original::Tree)
+    (; tape) = fitter
+    tree = released(i -> !is_round(original[i]), original)
+    loss = converge!(fitter, tree)
+    # A whole exponent is structure: any other is invalid for a negative base or one with units.
+    is_exponent(i) = i < length(tree) && tape.instructions[i + 1].code == code"^"
+    freer = released(!is_exponent, tree)
+    (loss <= tape.sample.exact_loss || count(node -> node.kind == PARAMETER, freer) == length(tape.free)) && return tree, loss
+    freer_loss = converge!(fitter, freer)
+    loss > allowed_loss(tape.sample, freer_loss) && return freer, freer_loss
+    return tree, forward!(tape, load!(tape, tree))
 end
 
 "Fit the constants of a tree, and snap them one at a time while the loss stays within `allowed_loss`."
 function fitted_and_snapped(fitter::Fitter, original::Tree)
-    tree = released(original)
-    loss = converge!(fitter, tree)
+    tree, loss = fitted_keeping_round(fitter, original)
     isfinite(loss) || return original
     sample, refused = fitter.tape.sample, Int[]
     ceiling = allowed_loss(sample, loss)

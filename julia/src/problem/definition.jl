@@ -59,13 +59,18 @@ end
 Scorer(problem::Problem, @nospecialize(data::Dataset = problem.judge)) =
     Scorer(problem.language, data, problem.loss, problem.nonnegative)
 
-"Whether only rounding keeps this loss from being perfect."
-is_exact(problem::Problem, loss::Float64) = loss <= problem.perfect_loss + problem.rounding_loss
+"Whether only rounding keeps this loss from being perfect. One below perfect shows that there is no floor."
+is_exact(problem::Problem, loss::Float64) = abs(loss - problem.perfect_loss) <= problem.rounding_loss
 
-"The loss that a larger equation must beat, so that a gain at rounding level earns nothing."
-function loss_to_beat(problem::Problem, loss::Float64)
+"How far a loss is from perfect, or its size if there is no such thing."
+excess(problem::Problem, loss::Float64) = abs(isfinite(problem.perfect_loss) ? loss - problem.perfect_loss : loss)
+
+"The loss that another equation must beat, so that a gain at rounding level earns nothing."
+function loss_to_beat(problem::Problem, loss::Float64, larger::Bool=true)
     is_exact(problem, loss) && return -Inf
-    return isfinite(loss) ? loss - problem.rounding_loss / 2 - 1e-7 * abs(loss) : loss
+    # Fitted constants can always turn more nodes into a trifle of loss.
+    trifle = larger && is_real(problem) && isfinite(problem.perfect_loss) ? 1e-4 : 1e-7
+    return isfinite(loss) ? loss - problem.rounding_loss / 2 - trifle * excess(problem, loss) : loss
 end
 
 "Whether the search can use derivatives and least squares."

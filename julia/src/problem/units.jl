@@ -66,12 +66,15 @@ end
 "The dimension of a tree whose variables have the dimensions `columns`, or `nothing`."
 function dimension_of(units::Units, operators::Vector{Operator}, tree::Tree, columns=units.columns)
     in_body = operators === BUILTIN_OPERATORS
-    consistent = Ref(true)
+    consistent, position = Ref(true), Ref(0)
     dimensions = fold(Dimension, tree) do node, arguments
+        position[] += 1
         node.kind == VARIABLE && return columns[node.index]
         has_value(node) && return units.dimensionless_constants || in_body ? DIMENSIONLESS : ANY_DIMENSION
         dimension::Union{Nothing,Dimension} = if !in_body && haskey(units.bodies, node.index)
             dimension_of(units, BUILTIN_OPERATORS, units.bodies[node.index], collect(arguments))
+        elseif operators[node.index].code == code"^" && tree[position[] - 1].value isa Real
+            arguments[1] .* Float64(tree[position[] - 1].value)::Float64
         else
             call_dimension(operators[node.index], arguments)
         end

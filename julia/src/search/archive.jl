@@ -1,6 +1,6 @@
 """
-A scored tree. Members are ranked by `merit`: the loss, made worse for a tree that is unsafe between
-the data's rows.
+A scored tree. Members are ranked by `merit`: the loss, made worse for a tree that is fragile or is
+unsafe between the data's rows.
 """
 struct Member
     tree::Tree
@@ -17,7 +17,7 @@ const Archive = Vector{Member}
 "The merit that a tree of this complexity must beat to enter."
 function merit_to_beat(archive::Archive, problem::Problem, complexity::Int)
     place = findlast(member -> member.complexity <= complexity, archive)
-    return place === nothing ? Inf : loss_to_beat(problem, archive[place].merit)
+    return place === nothing ? Inf : loss_to_beat(problem, archive[place].merit, archive[place].complexity < complexity)
 end
 
 "Add the member if it earns a place, dropping those that it outdoes. Says whether it did."

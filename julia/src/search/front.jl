@@ -46,3 +46,16 @@ function is_settled(search::Search)
     steps - improved_at >= steps_per_iteration(problem) + improved_at ÷ 4 || return false
     return any_equation((loss, _) -> is_exact(problem, loss), search)
 end
+
+"""
+Whether the search can end because an equation meets `condition(loss, complexity)`. Call it once
+after each step. A search for real laws first goes on for a little, since the first equation to get
+there is often a long approximation of a law that is within reach.
+"""
+function is_satisfied!(search::Search, @nospecialize(condition))
+    any_equation(condition, search) || return (search.satisfied_at = 0; false)
+    search.satisfied_at == 0 && (search.satisfied_at = search.steps)
+    is_real(search.problem) || return true
+    nearly_exact = 0 < excess(search.problem, search.archive[end].loss) < 1e-6 * excess(search.problem, search.archive[1].loss)
+    return search.steps >= search.satisfied_at + (nearly_exact ? 10 + search.satisfied_at : 1)
+end

@@ -69,9 +69,16 @@ end
 "How much worse than its loss an equation ranks when it has a pole between rows."
 const POLE_HANDICAP = 1.5
 
-function handicapped(problem::Problem, loss::Float64)
-    excess = isfinite(problem.perfect_loss) ? loss - problem.perfect_loss : abs(loss)
-    return is_exact(problem, loss) ? loss : loss + (POLE_HANDICAP - 1) * excess
+"""
+The loss that a real-valued tree ranks by. It gets no credit for what the last bits of its constants
+do, which no printed or exported form would repeat, and less for a fit that has a pole.
+"""
+function merit(job::Job, tree::Tree, loss::Float64)
+    problem = job.problem
+    is_real(problem) && !is_exact(problem, loss) || return loss
+    shaken = score!(job, with_last_bits_changed(tree))
+    isfinite(shaken) && (loss = max(loss, shaken))
+    return has_pole(problem, tree) ? loss + (POLE_HANDICAP - 1) * excess(problem, loss) : loss
 end
 
 """
@@ -86,8 +93,7 @@ function propose!(job::Job, tree::Tree, known::Union{Nothing,Float64}=nothing)
     bar > -Inf || return false
     loss = known === nothing ? score!(job, tree, bar) : known
     loss < bar || return false
-    merit = is_real(problem) && has_pole(problem, tree) ? handicapped(problem, loss) : loss
-    return admit!(archive, problem, Member(tree, size, loss, merit))
+    return admit!(archive, problem, Member(tree, size, loss, merit(job, tree, loss)))
 end
 
 "Charge the job for what a fitter has done since it was last charged."

@@ -18,6 +18,7 @@ function snapshot(search::Search)
         "steps" => search.steps,
         "evaluations" => search.evaluations,
         "improved_at" => search.improved_at,
+        "satisfied_at" => search.satisfied_at,
         "archive" => to_plain(language, search.archive),
         "islands" => Any[to_plain(language, island) for island in search.islands],
     )
@@ -32,7 +33,7 @@ data, the loss or the rules may have changed.
 function restore(problem::Problem, state::AbstractDict; rescore::Bool=false)
     islands = Island[island_from_plain(problem, data) for data in state["islands"]]
     archive = members_from_plain(problem.language, state["archive"])
-    counts = (Int(state[key])::Int for key in ("steps", "evaluations", "improved_at"))
+    counts = (Int(state[key])::Int for key in ("steps", "evaluations", "improved_at", "satisfied_at"))
     search = Search(problem, state["seed"] % UInt64, islands, archive, counts..., Dict())
     rescore && rescore!(search)
     return search

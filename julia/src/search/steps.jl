@@ -13,6 +13,8 @@ mutable struct Search
     evaluations::Int
     "The last step that changed the most accurate member."
     improved_at::Int
+    "The step since which the user's stopping condition has held, or 0."
+    satisfied_at::Int
     "Members of the archive as scored on all rows, by `tree_hash`."
     const scored::Dict{UInt,Member}
 end
@@ -23,7 +25,7 @@ end
 Guesses are tuned and put on the front at once, from where they reach every island.
 """
 function Search(problem::Problem; seed::Integer=0, islands::Int=DEFAULT_ISLANDS, guesses=Tree[])
-    search = Search(problem, seed % UInt64, team(problem, islands), Archive(), 0, 0, 0, Dict())
+    search = Search(problem, seed % UInt64, team(problem, islands), Archive(), 0, 0, 0, 0, Dict())
     add_guesses!(search, guesses)
     return search
 end

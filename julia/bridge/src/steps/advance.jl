@@ -29,7 +29,7 @@ end
 
 function meets(@nospecialize(condition), search::Search)
     try
-        return LawSearch.any_equation(condition, search)
+        return LawSearch.is_satisfied!(search, condition)
     catch error
         throw(InputError("early_stop_condition", explain(error)))
     end

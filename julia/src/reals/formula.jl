@@ -1,0 +1,107 @@
+@enum Origin::UInt8 COLUMN GROUP APPLIED
+
+"""
+A power of a column, of a sum in brackets, or of an operator applied to sums. `index` is the column
+or the operator's position. `free` lets a fit move a power that looks settled.
+"""
+mutable struct FactorOf{T}
+    origin::Origin
+    index::Int
+    arguments::Vector{Vector{T}}
+    power::Float64
+    free::Bool
+end
+
+"A coefficient times factors. `free` lets a fit move a coefficient of 1 or -1."
+mutable struct Term
+    coefficient::Float64
+    factors::Vector{FactorOf{Term}}
+    free::Bool
+end
+
+const Factor = FactorOf{Term}
+
+"A formula, or any sum inside one. Edits change it in place, so they start from a `clone`."
+const Sum = Vector{Term}
+
+const NO_ARGUMENTS = Sum[]
+
+column(index::Int, power::Real=1.0) = Factor(COLUMN, index, NO_ARGUMENTS, power, false)
+group(sum::Sum, power::Real=1.0) = Factor(GROUP, 0, [sum], power, false)
+applied(position::Int, argument::Sum, power::Real=1.0) = Factor(APPLIED, position, [argument], power, false)
+term(coefficient::Real, factors::Factor...) = Term(coefficient, Factor[factors...], false)
+
+clone(sum::Sum) = Term[clone(t) for t in sum]
+clone(t::Term) = Term(t.coefficient, Factor[clone(f) for f in t.factors], t.free)
+function clone(f::Factor)
+    return Factor(f.origin, f.index, f.origin == COLUMN ? NO_ARGUMENTS : Sum[clone(a) for a in f.arguments], f.power, f.free)
+end
+
+is_constant(t::Term) = isempty(t.factors)
+is_unit(t::Term) = abs(t.coefficient) == 1
+is_free(t::Term) = t.free || !is_unit(t)
+is_free(f::Factor) = f.free || !isinteger(2f.power)
+applies(words::Vocabulary, f::Factor, code::Int) = f.origin == APPLIED && f.index == words.positions[code]
+
+"Call `visit` on the formula and each sum inside it."
+function each_sum(visit::F, formula::Sum) where {F}
+    visit(formula)
+    for t in formula, f in t.factors, argument in f.arguments
+        each_sum(visit, argument)
+    end
+    return nothing
+end
+
+each_term(visit::F, formula::Sum) where {F} = each_sum(sum -> foreach(visit, sum), formula)
+each_factor(visit::F, formula::Sum) where {F} = each_term(t -> foreach(visit, t.factors), formula)
+
+all_sums(formula::Sum) = (found = Sum[]; each_sum(sum -> push!(found, sum), formula); found)
+all_terms(formula::Sum) = (found = Term[]; each_term(t -> push!(found, t), formula); found)
+all_factors(formula::Sum) = (found = Factor[]; each_factor(f -> push!(found, f), formula); found)
+
+function scale!(sum::Sum, by::Float64)
+    foreach(t -> t.coefficient *= by, sum)
+    return sum
+end
+
+"Whether the base of the factor is positive on all rows, as far as its form shows."
+function has_positive_base(words::Vocabulary, f::Factor)
+    f.origin == COLUMN && return words.positive_columns[f.index]
+    f.origin == APPLIED && return applies(words, f, code"exp")
+    return all(f.arguments[1]) do t
+        t.coefficient > 0 && all(inner -> iseven(inner.power) || has_positive_base(words, inner), t.factors)
+    end
+end
+
+"About how many nodes the part takes when written."
+rough_size(sum::Sum)::Int = Base.sum(rough_size, sum; init=0) + length(sum) - 1
+rough_size(t::Term)::Int = is_constant(t) ? 1 : sum(f -> rough_size(f) + 1, t.factors) - 1 + 2 * !is_unit(t)
+function rough_size(f::Factor)::Int
+    base = (f.origin != GROUP) + sum(rough_size, f.arguments; init=0)
+    return base + (abs(f.power) == 1 ? 0 : abs(f.power) in (0.5, 2.0) ? 1 : 4)
+end
+
+# Hashes. Unless `exact`, they ignore fitted numbers and so tell structures apart.
+function base_key(f::Factor, exact::Bool)::UInt
+    key = hash(4f.index + Int(f.origin))
+    for argument in f.arguments
+        key = hash(sum_key(argument, exact), key)
+    end
+    return key
+end
+
+function factors_key(t::Term, exact::Bool)::UInt
+    return sum(f -> hash(exact || !is_free(f) ? f.power : NaN, base_key(f, exact)), t.factors; init=UInt(1))
+end
+
+function sum_key(formula::Sum, exact::Bool)::UInt
+    return sum(t -> hash(exact || is_unit(t) ? t.coefficient : NaN, factors_key(t, exact)), formula; init=UInt(2))
+end
+
+to_plain(sum::Sum) = Any[Any[t.coefficient, Any[to_plain(f) for f in t.factors]] for t in sum]
+to_plain(f::Factor) = Any[Int(f.origin), f.index, f.power, Any[to_plain(a) for a in f.arguments]]
+
+function sum_from_plain(@nospecialize terms)::Sum
+    factor(f) = Factor(Origin(f[1]::Integer), f[2], Sum[sum_from_plain(a) for a in f[4]], f[3], false)
+    return Term[Term(t[1], Factor[factor(f) for f in t[2]], false) for t in terms]
+end

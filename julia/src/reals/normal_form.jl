@@ -1,0 +1,154 @@
+# One spelling for each formula: like terms and factors merged, constants folded, needless brackets
+# gone. Every rule keeps the formula's value wherever that is valid.
+
+function normalise!(words::Vocabulary, sum::Sum)::Sum
+    i = 1
+    while i <= length(sum)
+        t = sum[i]
+        t.coefficient == 0 || normalise!(words, t)
+        if t.coefficient == 0
+            deleteat!(sum, i)
+        elseif is_needless_bracket(t)
+            inner = scale!(t.factors[1].arguments[1], t.coefficient)
+            t.free && foreach(part -> part.free = true, inner)
+            append!(deleteat!(sum, i), inner)
+        else
+            i += 1
+        end
+    end
+    merge_alike!(t -> factors_key(t, true), sum) do kept, other
+        kept.coefficient += other.coefficient
+        kept.free |= other.free
+    end
+    return sort!(filter!(t -> t.coefficient != 0, sum); by=reading_order, alg=InsertionSort)
+end
+
+reading_order(t::Term) = is_constant(t) ? (typemax(Int), 0.0) : (reading_order(t.factors[1]), -t.factors[1].power)
+reading_order(f::Factor) = Int(f.origin) << 32 + f.index
+
+"`c * (a + b)` keeps its brackets only if they save a constant."
+function is_needless_bracket(t::Term)
+    length(t.factors) == 1 || return false
+    f = t.factors[1]
+    f.origin == GROUP && f.power == 1 && !f.free || return false
+    return is_unit(t) || count(inner -> is_unit(inner) && !is_constant(inner), f.arguments[1]) < 2
+end
+
+function merge_alike!(merge!::M, key::K, items::Vector) where {M,K}
+    length(items) > 1 || return items
+    keys = map(key, items)
+    for j in length(items):-1:2
+        i = findfirst(==(keys[j]), keys)::Int
+        i < j && (merge!(items[i], items[j]); deleteat!(items, j))
+    end
+    return items
+end
+
+function normalise!(words::Vocabulary, t::Term)
+    i = 1
+    while i <= length(t.factors)
+        f = t.factors[i]
+        f.origin != COLUMN && absorbs!(words, t, f) ? deleteat!(t.factors, i) : i += 1
+    end
+    merge_alike!(f -> base_key(f, true), t.factors) do kept, other
+        kept.power += other.power
+        kept.free |= other.free
+    end
+    filter!(f -> f.power != 0 || f.free, t.factors)
+    return sort!(t.factors; by=reading_order, alg=InsertionSort)
+end
+
+"Normalise a factor of `t`, moving what can move into `t`. True if nothing of the factor is left."
+function absorbs!(words::Vocabulary, t::Term, f::Factor)
+    f.power == 0 && !f.free && return true
+    applies(words, f, code"exp") && return absorbs_exponential!(words, t, f)
+    foreach(argument -> normalise!(words, argument), f.arguments)
+    if all(argument -> all(is_constant, argument), f.arguments)
+        t.coefficient *= real_power(constant_value(words, f), f.power)
+        return true
+    end
+    foreach(argument -> isempty(argument) && push!(argument, term(0)), f.arguments)
+    f.origin == GROUP && return absorbs_group!(words, t, f)
+    argument = f.arguments[1]
+    applies(words, f, code"log") && length(argument) == 1 && return absorbs_logarithm!(words, t, f, argument[1])
+    code = code_at(words, f.index)
+    if code in (code"sin", code"cos", code"tanh", code"asin", code"tan", code"atan") && isinteger(f.power)
+        if all(inner -> inner.coefficient < 0 || is_constant(inner), argument)
+            scale!(argument, -1.0)
+            code == code"cos" || (t.coefficient *= (-1.0)^f.power)
+        end
+    end
+    return false
+end
+
+"The logarithm of a product gives up an exponential, and a power that a coefficient can carry."
+function absorbs_logarithm!(words::Vocabulary, t::Term, f::Factor, inner::Term)
+    inner.coefficient > 0 && all(g -> has_positive_base(words, g) && !g.free, inner.factors) || return false
+    if length(inner.factors) == 1 && applies(words, inner.factors[1], code"exp")
+        push!(t.factors, group(push!(inner.factors[1].arguments[1], term(log(inner.coefficient))), f.power))
+        return true
+    end
+    power = argmin(abs, g.power for g in inner.factors)
+    power = all(g -> g.power < 0, inner.factors) && isinteger(f.power) ? power : abs(power)
+    if !is_unit(t) && all(g -> isinteger(g.power / power), inner.factors)
+        foreach(g -> g.power /= power, inner.factors)
+        inner.coefficient ^= 1 / power
+        t.coefficient *= power^f.power
+    end
+    return false
+end
+
+function constant_value(words::Vocabulary, f::Factor)
+    values = [isempty(argument) ? 0.0 : argument[1].coefficient for argument in f.arguments]
+    f.origin == GROUP && return values[1]
+    try
+        return Float64(words.language.operators[f.index].f(words.language.domain.type.(values)...))::Float64
+    catch
+        return NaN
+    end
+end
+
+"A bracket has one coefficient of 1 or -1, since its scale belongs to the term outside."
+function absorbs_group!(words::Vocabulary, t::Term, f::Factor)
+    inner = f.arguments[1]
+    pivot = inner[something(findfirst(part -> is_unit(part) && !part.free, inner), findfirst(is_unit, inner), 1)]
+    size = abs(pivot.coefficient)
+    isinteger(f.power) && !f.free && all(part -> part.coefficient < 0, inner) && (size = -size)
+    foreach(part -> part.coefficient /= size, inner)
+    t.coefficient *= size^f.power
+    t.free |= pivot.free
+    pivot.free = false
+    length(inner) == 1 && pivot.coefficient == 1 || return false
+    (isinteger(f.power) && !f.free) || all(part -> has_positive_base(words, part), pivot.factors) || return false
+    for part in pivot.factors
+        part.power *= f.power
+        part.free |= f.free
+        push!(t.factors, part)
+    end
+    return true
+end
+
+"A term has one exponential, to the power 1, with no constant or logarithm in its argument."
+function absorbs_exponential!(words::Vocabulary, t::Term, f::Factor)
+    argument = scale!(f.arguments[1], f.power)
+    f.power, f.free = 1.0, false
+    other = t.factors[findfirst(g -> applies(words, g, code"exp") && g.power == 1, t.factors)::Int]
+    if other !== f
+        append!(other.arguments[1], argument)
+        isempty(normalise!(words, other.arguments[1])) && (other.power = 0.0)
+        return true
+    end
+    filter!(normalise!(words, argument)) do part
+        if is_constant(part)
+            abs(part.coefficient) < 200 || return true
+            t.coefficient *= exp(part.coefficient)
+            t.free = true
+        elseif length(part.factors) == 1 && applies(words, part.factors[1], code"log") && part.factors[1].power == 1
+            push!(t.factors, group(part.factors[1].arguments[1], part.coefficient))
+        else
+            return true
+        end
+        return false
+    end
+    return isempty(argument)
+end

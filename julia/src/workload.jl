@@ -1,0 +1,14 @@
+# A small search while precompiling, so that a user's first one compiles nothing of the core.
+
+function rehearse_reals()
+    language = Language(numbers(Float64), BUILTIN_OPERATORS[1:code"tanh"])
+    X = rand(Xoshiro(0), 100, 2) .+ 1
+    problem = Problem(language, Dataset(X, X[:, 1] ./ (X[:, 2] .+ 0.3) .+ 0.01 .* randn(Xoshiro(1), 100)))
+    search = step!(step!(Search(problem)))
+    is_settled(search), is_satisfied!(search, (_, _) -> false), front(search)
+    restore(problem, snapshot(search); rescore=true)
+    foreach(move -> precompile(move, (Bench, Sum)), MOVE_FUNCTIONS)
+    return nothing
+end
+
+ccall(:jl_generating_output, Cint, ()) == 1 && rehearse_reals()
