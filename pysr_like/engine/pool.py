@@ -12,7 +12,7 @@ from .journalling import Recipe, can_replay, cook, journal
 from .process import Engine
 
 # Julia never frees compiled code, so an engine that stays above this when idle is replaced.
-IDLE_MEMORY_LIMIT = 550e6
+IDLE_MEMORY_LIMIT = 800e6
 MOST_IDLE_ENGINES = 4
 
 _lock = threading.RLock()

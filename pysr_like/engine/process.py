@@ -1,6 +1,7 @@
 """One engine process, as its parent sees it."""
 
 import contextlib
+import math
 import os
 import pickle
 import select
@@ -30,7 +31,8 @@ class Engine:
         self.threads = threads
         # The identities of the journal entries that this engine has run, in order.
         self.replayed: list[str] = []
-        self._memory_limit: float | None = None
+        # Known once the engine has booted.
+        self._machine_memory: int | None = None
         environment = installation().environment(threads)
         self._requests, their_requests = socket.socketpair()
         self._control, their_control = socket.socketpair()
@@ -73,13 +75,9 @@ class Engine:
     def prepare(self) -> None:
         """Wait for the boot, lower the stop flag, and share our folder and import path."""
         with self._ended_on_failure():
-            if self._memory_limit is None:
+            if self._machine_memory is None:
                 self._await_reply(None)
-                total = wire.unpack(self._replies)["value"]
-                megabytes = os.environ.get("PYSR_LIKE_MEMORY_MB")
-                self._memory_limit = (
-                    float(megabytes) * 1e6 if megabytes else SHARE_OF_MEMORY * total
-                )
+                self._machine_memory = wire.unpack(self._replies)["value"]
             self._control.sendall(pickle.dumps((os.getcwd(), sys.path)))
             if not self._control.recv(1):
                 raise EOFError
@@ -169,9 +167,15 @@ class Engine:
             self._console.relay_settled()
             if patience is not None and time.monotonic() - started > patience:
                 raise self._halt("was still running long after the time limit")
-            if self._memory_limit and self.memory() > self._memory_limit:
-                limit = f"{self._memory_limit / 1e6:.0f} MB (PYSR_LIKE_MEMORY_MB)"
-                raise self._halt(f"passed its memory limit of {limit}")
+            if self.memory() > (limit := self._memory_limit()):
+                raise self._halt(
+                    f"passed its memory limit of {limit / 1e6:.0f} MB (PYSR_LIKE_MEMORY_MB)"
+                )
+
+    def _memory_limit(self) -> float:
+        if megabytes := os.environ.get("PYSR_LIKE_MEMORY_MB"):
+            return float(megabytes) * 1e6
+        return SHARE_OF_MEMORY * (self._machine_memory or math.inf)
 
     def _halt(self, why: str) -> EngineLost:
         # On this signal Julia prints where each thread is, which names the culprit.

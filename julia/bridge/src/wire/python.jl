@@ -8,8 +8,8 @@ const GIL_ENSURE = Ref(C_NULL)
 const GIL_RELEASE = Ref(C_NULL)
 const WAS_STICKY = Bool[]
 
-"PythonCall, which juliacall has loaded. Depending on it would start Python while precompiling."
-pythoncall() = getglobal(Main, :PythonCall)::Module
+"PythonCall, looked up at run time: depending on it would start Python while precompiling."
+pythoncall() = invokelatest(getglobal, Main, :PythonCall)::Module
 
 function enter_python()::Cint
     lock(PYTHON_TURN)

@@ -1,3 +1,4 @@
+include("decoys.jl")
 include("format.jl")
 include("read.jl")
 include("write.jl")
