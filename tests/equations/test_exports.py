@@ -1,19 +1,32 @@
-"""Every built-in operator has one value in predict, SymPy, PyTorch and JAX."""
+"""Every built-in operator has one value in the search, predict, SymPy, PyTorch and JAX."""
 
 import itertools
 import math
 import pickle
+from functools import cache
 
 import mpmath
 import numpy as np
 import pytest
 import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
+from pysr_like import PySRRegressor
 from pysr_like.equations import Equation, Template, Vocabulary, parse
 from pysr_like.equations.operators import BUILTINS
 
 SIGNATURES = [(name, arity) for name, operator in BUILTINS.items() for arity in operator.arities]
+COMPLEX_SIGNATURES = [
+    (name, arity)
+    for name, arity in SIGNATURES
+    if name.removeprefix("a").removesuffix("h") in ("sin", "cos", "tan")
+    or name in (*"+-*/^", "neg", "square", "cube", "inv", "sqrt", "abs", "sign", "sinc", "muladd")
+    or name in ("exp", "log", "log2", "log10", "log1p")
+]
 NAMES = ("x", "y", "z")
+MODERATE = st.floats(1e-6, 50) | st.floats(-50, -1e-6)
 EDGES = {
     1: [0, 1e-11, 0.3, 0.5, 1 - 1e-9, 1, 1 + 1e-9, 1.5, 2, 2.5, 3, 10.5, 171, 172, 800],
     2: [0, 1e-11, 0.5, 1, 2, 3, 800],
@@ -64,6 +77,24 @@ def by_jax(model, X):
     return np.asarray(export["callable"](jax.numpy.asarray(X), export["parameters"]))
 
 
+@cache
+def julia_evaluator(dtype):
+    """The search's own evaluator, taken from a fit that has every operator."""
+    X = np.ones((2, 3), dtype)
+    signatures = COMPLEX_SIGNATURES if np.iscomplexobj(X) else SIGNATURES
+    model = PySRRegressor(
+        operators={n: [name for name, arity in signatures if arity == n] for n in (1, 2, 3)},
+        precision=np.finfo(dtype).bits,
+        niterations=0,
+        verbosity=0,
+    )
+    return model.fit(X, X[:, 0]).fronts_[0].vocabulary.evaluate
+
+
+def by_search(model, X):
+    return julia_evaluator(X.dtype)(model.tree, X)
+
+
 EXPORTS = [by_sympy, by_torch, by_jax]
 
 
@@ -71,7 +102,7 @@ def assert_same(actual, expected, tolerance=1e-9):
     np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=1e-14, equal_nan=True)
 
 
-@pytest.mark.parametrize("export", EXPORTS)
+@pytest.mark.parametrize("export", [by_search, *EXPORTS])
 @pytest.mark.parametrize(("name", "arity"), SIGNATURES)
 def test_operator_at_the_edges_of_its_domain(export, name, arity):
     model, X = call(name, arity), edge_rows(arity)
@@ -80,7 +111,30 @@ def test_operator_at_the_edges_of_its_domain(export, name, arity):
     assert_same(export(model, X), model(X), tolerance=1e-7)
 
 
-@pytest.mark.parametrize("export", EXPORTS)
+@pytest.mark.parametrize("export", [by_search, *EXPORTS])
+@pytest.mark.parametrize(("name", "arity"), SIGNATURES)
+@settings(max_examples=3)
+@given(X=arrays(float, (20, 3), elements=MODERATE, fill=st.nothing()))
+def test_operator_on_any_numbers(export, name, arity, X):
+    model = call(name, arity)
+    assert_same(export(model, X), model(X), tolerance=1e-7)
+
+
+@pytest.mark.parametrize(("name", "arity"), SIGNATURES)
+def test_search_and_predict_agree_in_single_precision(name, arity):
+    model, X = call(name, arity, dtype=np.float32), edge_rows(arity).astype(np.float32)
+    assert_same(by_search(model, X), model(X), tolerance=1e-5)
+
+
+@pytest.mark.parametrize("export", [by_search, by_torch, by_jax])
+@pytest.mark.parametrize(("name", "arity"), COMPLEX_SIGNATURES)
+def test_operator_on_complex_numbers(export, name, arity):
+    X = np.random.default_rng(0).normal(size=(20, 6)).view(complex)
+    model = call(name, arity, dtype=complex)
+    assert_same(export(model, X), model(X))
+
+
+@pytest.mark.parametrize("export", [by_search, *EXPORTS])
 @pytest.mark.parametrize(
     "text",
     [
@@ -101,10 +155,9 @@ def test_whole_equations(export, text):
 
 
 @pytest.mark.parametrize("export", [by_torch, by_jax])
-@pytest.mark.parametrize("text", ["abs(x) + sign(y) * (1 + 2im)", "sqrt(x) ^ log(y) / sinc(z)"])
-def test_complex(export, text):
-    X = np.random.default_rng(0).normal(size=(20, 6)).view(complex)
-    model = equation(text, dtype=complex)
+def test_complex_constants_with_real_inputs(export):
+    X = np.random.default_rng(0).normal(size=(20, 3))
+    model = equation("sqrt(x) * (1 + 2im)", dtype=complex)
     assert_same(export(model, X), model(X))
 
 
