@@ -38,6 +38,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "SymbolicRegression":
+        return __getattr__("jl").SymbolicRegression
     home = "options.tuning" if name.endswith(("Mutation", "Plugin")) else _HOMES.get(name)
     if home is None:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,5 +1,6 @@
 """The scikit-learn estimator."""
 
+import functools
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -67,10 +68,13 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
 
     _fitted: Fitted
 
-    def __new__(cls, *_: Any, **parameters: Any) -> "PySRRegressor":
-        if cls.__init__ is Options.__init__:
-            reject_unknown(parameters, saving.NAMES)
-        return super().__new__(cls)
+    # Scripts hand PySR's options to `eval_tree_array`. Here an equation carries all that it needs.
+    julia_options_ = None
+
+    @functools.wraps(Options.__init__)
+    def __init__(self, *positional: Any, **parameters: Any) -> None:
+        reject_unknown(parameters, saving.NAMES)
+        super().__init__(*positional, **parameters)
 
     def fit(
         self,

@@ -28,10 +28,12 @@ class Remote:
     def allowed_guesses(self, output: int, trees: list[Any]) -> list[bool]:
         return list(self._call("allowed_guesses", self.description, output=output, guesses=trees))
 
-    def predict(self, tree: Tree, X: NDArray[Any]) -> NDArray[Any]:
-        if self.description["type"] is None:
-            return np.asarray(self._call("predict", self._language, tree=tree, X=X))
-        values = self._call("predict", self._language, tree=tree, X=plain_table(X, "X"))
+    def predict(self, tree: Tree, X: NDArray[Any], template: bool = True) -> NDArray[Any]:
+        """With `template=False`, the tree is one of a template's holes."""
+        language = self._language if template else self._language | {"template": None}
+        if language["type"] is None:
+            return np.asarray(self._call("predict", language, tree=tree, X=X))
+        values = self._call("predict", language, tree=tree, X=plain_table(X, "X"))
         if None in values:
             raise ValueError(
                 f"The equation has no value at row {values.index(None)} of `X`: an operator "

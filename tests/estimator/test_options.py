@@ -62,7 +62,7 @@ def test_wrong_keywords_name_the_right_one(keyword, advice):
         ({"early_stop_condition": "(loss, size) -> 1"}, "early_stop_condition.*`Bool`"),
         ({"complexity_mapping": "ex -> nothing"}, "complexity_mapping.*`Real`"),
         ({"guesses": ["x0 +"]}, "`guesses`"),
-        ({"guesses": ["(" * 100_000 + "x0"]}, "nested more than"),
+        ({"guesses": ["(" * 10_000 + "x0"]}, "nested more than"),
     ],
 )
 def test_bad_options_are_named_and_lose_nothing(quick, X, parameters, message):

@@ -57,7 +57,7 @@ mean_loss(loss::RowLoss, values::Vector, data::Dataset) = block_loss(loss, Slice
 
 function template_loss(setting::Setting, @nospecialize(loss::RowLoss))
     predict = Predictor(setting)
-    return Objective(; batching=true) do tree, data
+    return Objective(; batching=true, predict, row_loss=loss) do tree, data
         values = predict(tree, data)
         return values === nothing ? Inf : mean_loss(loss, values, data)
     end

@@ -20,7 +20,7 @@ function build_problem(description::Request, @nospecialize(X), @nospecialize(y),
     invokelatest(LawSearch.complexity, setting.rules, trials[1])
     loss, nonnegative = compile_loss(description, dialect, setting, data, trials)
     search = description["search"]::Request
-    keywords = (; loss, setting.rules, inputs, parameters, nonnegative, tune_constants=search["tune_constants"]::Bool)
+    keywords = (; loss, setting.rules, inputs, parameters, nonnegative, tune_constants=search["tune_constants"]::Bool, effort=search["effort"]::Float64)
     batch = search["batch_size"] === nothing ? (;) : (; batch_size=search["batch_size"]::Int)
     problem = invokelatest(Problem, dialect.language, data; keywords..., batch...)::Problem
     invokelatest(compile_kernels, problem, trials)

@@ -9,7 +9,7 @@ function python_objective(description::Request, dialect::Dialect, setting::Setti
         return with_python(() -> adapter(python_message(table)))
     end
     predict = Predictor(setting)
-    return Objective(; batching=batching || is_elementwise) do tree, data
+    return Objective(; batching=batching || is_elementwise, predict=is_elementwise ? predict : nothing) do tree, data
         is_elementwise || return python_score(scorers(data), () -> python_candidate(dialect, setting, tree))
         values = predict(tree, data)
         return values === nothing ? Inf : python_score(scorers(data), () -> python_message(plain_column(domain, values)))

@@ -73,3 +73,11 @@ function serve(::Val{:allowed_guesses}, request::Request)
     is_allowed(tree) = LawSearch.complexity(rules, tree) <= rules.maxsize && LawSearch.is_well_formed(rules, language, tree)
     return Any[invokelatest(is_allowed, decode_tree(language, items)) for items in request["guesses"]]
 end
+
+# `jl` hands over an equation of `equations_` as a Python object, which can evaluate itself.
+function SymbolicRegression.eval_tree_array(equation, X::AbstractMatrix, options=nothing)
+    python = pythoncall()
+    equation isa python.Py || throw(MethodError(SymbolicRegression.eval_tree_array, (equation, X, options)))
+    values = with_python(() -> python.pyconvert(Vector, equation(permutedims(X))))
+    return values, SymbolicRegression.all_finite(values)
+end

@@ -65,7 +65,18 @@ function parse_source(source::Source)
     program = Meta.parseall(source.text; filename=source.argument)::Expr
     # Scripts written for PySR load its backend, whose names are in scope already.
     filter!(statement -> statement != :(using SymbolicRegression), program.args)
+    isempty(program.args) || append!(program.args, extended_function(program.args[end]))
     return program
+end
+
+"Julia gives `Base.sin(x::V) = ...` no value, so such a definition is followed by its name."
+function extended_function(@nospecialize(statement))
+    Meta.isexpr(statement, (:(=), :function)) || return Any[]
+    target = statement.args[1]
+    while Meta.isexpr(target, (:where, :(::)))
+        target = target.args[1]
+    end
+    return Meta.isexpr(target, :call) && Meta.isexpr(target.args[1], :.) ? Any[target.args[1]] : Any[]
 end
 
 function run_program(home::Module, program::Expr, argument::String)
