@@ -19,6 +19,13 @@ from .tables.columns import Columns
 
 _IMAGINARY = re.compile(r"\b[\d.]+([ef][-+]?\d+)?im\b")
 
+# Operators that early versions of PySR wrote to their files.
+_ABS = [["x", 0], ["f", "abs", 1]]
+_OLD_BODIES = {
+    **{f"{f}_abs": [*_ABS, ["f", f, 1]] for f in ("sqrt", "log", "log2", "log10", "log1p")},
+    "pow_abs": [*_ABS, ["x", 1], ["f", "^", 2]],
+}
+
 
 def from_hall_of_fame(options: Options, folder: Path, columns: Columns, outputs: int) -> Fitted:
     if options.type_spec is not None:
@@ -28,10 +35,16 @@ def from_hall_of_fame(options: Options, folder: Path, columns: Columns, outputs:
         )
     tables = read_hall_of_fame(folder, outputs)
     precision = checks.choice("precision", options.precision, (32, 64))
-    is_complex = any(_IMAGINARY.search(row["equation"]) for rows in tables for row in rows)
-    dtype = np.result_type(f"float{precision}", np.complex64 if is_complex else np.float32)
+    text = "\n".join(row["equation"] for rows in tables for row in rows)
+    dtype = np.result_type(f"float{precision}", "complex64" if _IMAGINARY.search(text) else "f4")
     language = describe_language(options, dtype, columns)
     compiled = _compiled(options, language, np.ones((1, len(columns.used)), dtype))
+    known = {operator["name"] for operator in compiled["operators"]}
+    compiled["operators"] += [
+        {"name": name, "arity": 1 + (name == "pow_abs"), "builtin": False, "body": body}
+        for name, body in _OLD_BODIES.items()
+        if name not in known and f"{name}(" in text
+    ]
     words = vocabulary(language, compiled, columns, options)
     fronts = [
         [
@@ -79,6 +92,7 @@ def given_columns(n_features_in: Any, feature_names_in: Any, selection_mask: Any
 def _compiled(options: Options, language: dict[str, Any], X: Any) -> dict[str, Any]:
     """Start Julia only for source that the caller has passed: names alone need no compiling."""
     entries = [(entry["source"], entry["arity"]) for entry in language["operators"]]
+    entries = [entry for entry in entries if entry[0] not in _OLD_BODIES]
     mapped = options.extra_sympy_mappings or {}
     if language["template"] or not all(is_builtin(*e) or e[0] in mapped for e in entries):
         return remote(language, options).compile(X)

@@ -1,6 +1,7 @@
 """How long a search runs, where it runs, and what it writes."""
 
 import os
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -75,7 +76,11 @@ def run_settings(options: RunOptions, earlier_folder: Path | None) -> Settings:
 
 def describe_search(options: RunOptions, is_objective: bool) -> dict[str, Any]:
     batching = checks.choice("batching", options.batching, ("auto", True, False))
-    size = _count("batch_size", options.batch_size)
+    size = options.batch_size
+    if size is not None and checks.number("batch_size", size) < 1:
+        warnings.warn("`batch_size` is below 1, so the default is used.", stacklevel=5)
+        size = None
+    size = _count("batch_size", size)
     if not batching:
         size = _LARGEST_COUNT
     elif batching != "auto" or size is not None:

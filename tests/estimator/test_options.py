@@ -158,6 +158,13 @@ def test_an_operator_is_traced_only_when_that_is_faithful(quick, X):
     np.testing.assert_array_equal(model.predict(X), 2 * X[:, 0])
 
 
+def test_typed_arithmetic_exports_and_keeps_its_own_name(quick, X):
+    operators = {1: ["over(x::T) where {T<:AbstractFloat} = T(1) / x"], 2: ["times(a, b) = a * b"]}
+    model = quick(operators=operators).fit(X, X[:, 0] / X[:, 1])
+    assert "over(x1)" in model.get_best()["equation"]
+    assert str(model.sympy()) == "x0/x1"
+
+
 def test_an_operator_that_throws_on_some_values_is_reported_once(quick, X):
     operator = 'picky(x) = x > 4 ? error("too big") : x^3'
     with pytest.warns(UserWarning, match=r"picky.*too big") as caught:

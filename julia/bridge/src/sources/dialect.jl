@@ -3,8 +3,8 @@ struct Dialect
     values::ValueType
     language::Language
     home::Module
-    "The argument that gave each operator."
-    arguments::Vector{String}
+    "The source of each operator."
+    sources::Vector{Source}
 end
 
 function Dialect(description::Request)
@@ -29,7 +29,7 @@ function Dialect(description::Request)
             throw(InputError(entry["argument"], "two operators are called `$(operator.name)`."))
         push!(operators, operator)
     end
-    return Dialect(value_type, Language(value_type.domain, operators), home, String[entry["argument"] for entry in entries])
+    return Dialect(value_type, Language(value_type.domain, operators), home, Source[Source(entry["argument"], entry["source"]) for entry in entries])
 end
 
 "The built-in operator that an entry names, unless `jl` has defined a function of that name."
@@ -64,78 +64,6 @@ function show_in_main(@nospecialize(V::Type))
     Core.eval(Main, :(global $name = $V))
 end
 
-"By position, the tree of each of the user's numeric operators that is plain arithmetic."
-function operator_bodies(dialect::Dialect)
-    bodies = Dict{Int,Tree}()
-    dialect.language.domain.type <: Number || return bodies
-    for (position, operator) in enumerate(dialect.language.operators)
-        operator.code == 0 || continue
-        body = SymbolicRegression.trace(operator.f, SymbolicRegression.traced_variables(operator.arity))
-        body !== nothing && agrees(body, operator, dialect.values) && (bodies[position] = body)
-    end
-    return bodies
-end
-
-"Whether a trace computes what the operator does. It would not if that looks at its argument's type."
-function agrees(body::Tree, operator::Operator, values::ValueType)
-    return all(argument_lists(values.examples, operator.arity)) do arguments
-        expected = attempt(operator.f, arguments)
-        expected isa Number && isfinite(expected) || return true
-        traced = attempt(interpret, Any[body, arguments, values.domain.type])
-        return traced isa Number && isapprox(traced, expected; rtol=1e-5, atol=1e-6)
-    end
-end
-
-function interpret(body::Tree, arguments::Vector{Any}, @nospecialize(T::Type))
-    return LawSearch.fold(Any, body) do node, below
-        node.kind == LawSearch.CALL && return BUILTIN_OPERATORS[node.index].f(below...)
-        return node.kind == LawSearch.VARIABLE ? arguments[node.index] : T(node.value)
-    end |> only
-end
-
-"Lists of `count` arguments that start at each of the `examples` in turn."
-argument_lists(examples::Vector{Any}, count::Int) =
-    [Any[examples[mod1(start + 3k, length(examples))] for k in 0:(count - 1)] for start in eachindex(examples)]
-
-struct Thrown
-    error::Any
-end
-
-function attempt(@nospecialize(f), arguments::Vector{Any})
-    try
-        return invokelatest(f, arguments...)
-    catch error
-        return Thrown(error)
-    end
-end
-
-"""
-The results of `f` on each list of arguments. It may throw on some, which in a search makes a
-candidate invalid. If it throws on all, for more than being out of its domain, `argument` is at fault.
-"""
-function tried(argument::String, label::String, @nospecialize(f), lists::Vector{Vector{Any}}, @nospecialize(returns::Type))
-    outcomes = Any[attempt(f, arguments) for arguments in lists]
-    results = filter(outcome -> !(outcome isa Thrown), outcomes)
-    if isempty(results) && !any(outcome -> outcome.error isa DomainError, outcomes)
-        error = outcomes[1].error
-        in_single = error isa MethodError && lists[1][1] isa Float64 && hasmethod(f, NTuple{length(lists[1]),Float32}; world=Base.get_world_counter())
-        throw(InputError(argument, label * explain(error) * (in_single ? ". It is written for Float32: pass precision=32." : "")))
-    end
-    for result in results
-        result isa returns || throw(InputError(argument, label * must_return(returns, result)))
-    end
-    return results
-end
-
-function probe_operators(dialect::Dialect, examples::Vector{Any})
-    T = dialect.language.domain.type
-    for (operator, argument) in zip(dialect.language.operators, dialect.arguments)
-        operator.code != 0 && T <: Real && continue
-        returns = T <: Real ? Real : T <: Number ? Number : T
-        tried(argument, "`$(operator.name)`: ", operator.f, argument_lists(examples, operator.arity), returns)
-    end
-end
-
 "A tree on the wire. A constant of a declared type carries its text."
 function encode_tree(language::Language, tree::Tree)
     items = to_plain(language, tree)
@@ -147,3 +75,12 @@ function encode_tree(language::Language, tree::Tree)
 end
 
 decode_tree(language::Language, items::AbstractVector) = from_plain(language, items)
+
+function probe_operators(dialect::Dialect, examples::Vector{Any})
+    T = dialect.language.domain.type
+    for (operator, source) in zip(dialect.language.operators, dialect.sources)
+        operator.code != 0 && T <: Real && continue
+        returns = T <: Real ? Real : T <: Number ? Number : T
+        tried(source.argument, "`$(operator.name)`: ", operator.f, argument_lists(examples, operator.arity), returns)
+    end
+end

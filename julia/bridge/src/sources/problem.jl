@@ -12,7 +12,9 @@ function build_problem(description::Request, @nospecialize(X), @nospecialize(y),
         append!(examples, spread_sample(column))
     end
     probe_operators(dialect, examples)
-    setting = compile_setting(description, dialect, output)
+    bodies = operator_bodies(dialect)
+    dialect = with_builtin_kernels(dialect, bodies)
+    setting = compile_setting(description, dialect, bodies, output)
     template = setting.template
     inputs = template === nothing ? [length(data.columns)::Int] : hole_arities(dialect, template, data.columns)
     parameters = template === nothing ? 0 : sum(last, template.vectors; init=0)
@@ -29,9 +31,8 @@ end
 
 search_options(description::Request) = (; islands=description["search"]["islands"]::Int)
 
-function compile_setting(description::Request, dialect::Dialect, output::Int)
+function compile_setting(description::Request, dialect::Dialect, bodies::Dict{Int,Tree}, output::Int)
     template = description["template"] === nothing ? nothing : compile_template(dialect, description["template"])
-    bodies = operator_bodies(dialect)
     return Setting(description, dialect, compile_rules(description, dialect, template, bodies, output), template, bodies)
 end
 

@@ -69,7 +69,7 @@ end
 function serve(::Val{:allowed_guesses}, request::Request)
     description = request["description"]::Request
     dialect = Dialect(description)
-    (; rules, language) = compile_setting(description, dialect, request["output"]::Int + 1)
+    (; rules, language) = compile_setting(description, dialect, operator_bodies(dialect), request["output"]::Int + 1)
     is_allowed(tree) = LawSearch.complexity(rules, tree) <= rules.maxsize && LawSearch.is_well_formed(rules, language, tree)
     return Any[invokelatest(is_allowed, decode_tree(language, items)) for items in request["guesses"]]
 end

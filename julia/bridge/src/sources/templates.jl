@@ -16,8 +16,8 @@ end
 
 function (recorder::Recorder)(@nospecialize(arguments...))
     push!(recorder.arities, length(arguments))
-    on_rows = isempty(arguments) || any(argument -> argument isa SymbolicRegression.ValidVector, arguments)
-    return on_rows ? SymbolicRegression.ValidVector(recorder.column, true) : recorder.column[1]
+    on_rows = isempty(arguments) || any(argument -> argument isa ValidVector, arguments)
+    return on_rows ? ValidVector(recorder.column, true) : recorder.column[1]
 end
 
 SymbolicRegression.D(recorder::Recorder, ::Integer) = recorder
@@ -28,7 +28,7 @@ function hole_arities(dialect::Dialect, template::Template, @nospecialize(column
     # For numbers this is 1, which is in nearly every function's domain.
     example = isempty(examples) ? columns[1][1] : examples[1]
     recorders = Any[Recorder(name, Set(), fill(example, length(columns[1]))) for name in template.holes]
-    vectors = Any[SymbolicRegression.Parameters{T}(fill(example, count)) for (_, count) in template.vectors]
+    vectors = Any[Parameters{T}(fill(example, count)) for (_, count) in template.vectors]
     probe("combine", SymbolicRegression.combined, template, recorders, vectors, columns)
     return map(recorders) do (; name, arities)
         isempty(arities) && throw(InputError("combine", "never calls the hole `$name`."))
@@ -43,7 +43,7 @@ end
 struct TracedVector
     position::Int
 end
-Base.getindex(vector::TracedVector, i::Real) = SymbolicRegression.traced_call(vector.position, convert(SymbolicRegression.Traced, i))
+Base.getindex(vector::TracedVector, i::Real) = traced_call(vector.position, convert(Traced, i))
 
 "The template as a wire tree that calls its holes and vectors by name, or `nothing` unless it is plain arithmetic."
 function template_body(dialect::Dialect, template::Template, column_count::Int)
@@ -52,11 +52,9 @@ function template_body(dialect::Dialect, template::Template, column_count::Int)
     any(name -> any(operator -> operator.name == String(name), BUILTIN_OPERATORS), names) && return nothing
     arguments = Any[]
     for position in length(BUILTIN_OPERATORS) .+ eachindex(names)
-        hole = (inputs...) -> SymbolicRegression.traced_call(position, convert.(SymbolicRegression.Traced, inputs)...)
+        hole = (inputs...) -> traced_call(position, convert.(Traced, inputs)...)
         push!(arguments, length(arguments) < length(template.holes) ? hole : TracedVector(position))
     end
-    body = SymbolicRegression.trace(template.combine, append!(arguments, SymbolicRegression.traced_variables(column_count)))
+    body = trace(template.combine, append!(arguments, traced_variables(column_count)))
     return body === nothing ? nothing : body_on_wire(body, Operator[Operator(String(name), 1, identity) for name in names])
 end
-
-body_on_wire(body::Tree, others::Vector{Operator}=Operator[]) = to_plain(Language(numbers(Float64), [BUILTIN_OPERATORS; others]), body)
