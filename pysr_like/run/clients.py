@@ -1,6 +1,8 @@
 """The Dask client that a fit runs on: the user's, or that of a cluster started for the fit."""
 
 import contextlib
+import os
+import signal
 from collections.abc import Iterator
 from typing import Any
 
@@ -75,8 +77,13 @@ def _queued_cluster(manager: str, count: int) -> Any:
             'For another, make a `distributed.Client` and pass parallelism="dask".'
         )
     import dask
+
+    # Importing this makes Ctrl-C exit Python.
+    on_ctrl_c = signal.getsignal(signal.SIGINT)
     import dask_jobqueue
 
+    if signal.getsignal(signal.SIGINT) is not on_ctrl_c:
+        signal.signal(signal.SIGINT, on_ctrl_c)
     kind = getattr(dask_jobqueue, CLUSTER_MANAGERS[manager])
     configured = dask.config.get(f"jobqueue.{kind.job_cls.config_name}")
     cluster = kind(
@@ -84,6 +91,7 @@ def _queued_cluster(manager: str, count: int) -> Any:
         memory=configured["memory"] or "4GB",
         processes=1,
         security=True,
+        shared_temp_directory=configured["shared-temp-directory"] or os.getcwd(),
         scheduler_options=_NO_DASHBOARD | (configured["scheduler-options"] or {}),
     )
     cluster.scale(jobs=count)

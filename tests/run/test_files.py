@@ -1,0 +1,174 @@
+import errno
+import os
+import pickle
+import random
+import shutil
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pysr_like import PySRRegressor, TensorBoardLoggerSpec, jl
+from pysr_like.engine import journal
+from pysr_like.run import load_checkpoint, read_hall_of_fame
+
+SAMPLES = Path(__file__).with_name("checkpoints")
+CHECKPOINT = Path("outputs/run/checkpoint.bin")
+
+
+@pytest.fixture
+def sample():
+    """A copy of a checkpoint, in outputs/run."""
+    shutil.copytree(SAMPLES / "version_1_numbers", CHECKPOINT.parent)
+    return CHECKPOINT.read_bytes()
+
+
+def test_the_folder_holds_the_front_and_a_checkpoint(regressor, table):
+    model = regressor().fit(*table)
+    assert sorted(os.listdir("outputs/run")) == ["checkpoint.bin", "hall_of_fame.csv"]
+    written = pd.read_csv("outputs/run/hall_of_fame.csv", converters={"Loss": float})
+    assert list(written.columns) == ["Complexity", "Loss", "Equation"]
+    assert list(written.Loss) == list(model.equations_.loss)
+    loaded = PySRRegressor.from_file(run_directory="outputs/run")
+    np.testing.assert_array_equal(loaded.predict(table[0]), model.predict(table[0]))
+
+
+def test_temp_equation_file_leaves_nothing(regressor, table):
+    regressor(temp_equation_file=True).fit(*table)
+    assert os.listdir() == []
+
+
+def test_a_restart_under_the_same_name_keeps_the_earlier_checkpoint(regressor, table, sample):
+    regressor().fit(*table)
+    assert [file.read_bytes() for file in Path("outputs/run").glob("earlier_*/*")] == [sample]
+
+
+def test_version_1_of_numbers_loads_and_goes_on(sample):
+    X = np.linspace(1, 2, 20).reshape(10, 2)
+    model = PySRRegressor.from_file(run_directory="outputs/run", warm_start=True, niterations=0)
+    np.testing.assert_allclose(model.predict(X), X[:, 0] * X[:, 1] + 1.5)
+    assert model.fit(X, X[:, 0] * X[:, 1] + 1.5).equations_.loss.min() < 1e-20
+
+
+def test_version_1_of_a_custom_type_loads():
+    model = PySRRegressor.from_file(run_directory=SAMPLES / "version_1_custom_type")
+    assert list(model.predict([[3], [10]])) == [(3 + 4) % 13, (10 + 4) % 13]
+
+
+def test_a_checkpoint_holds_no_python_object_and_loading_starts_no_julia(
+    regressor, table, run_python
+):
+    def marked_function():
+        return 1
+
+    jl.from_python = marked_function
+    regressor().fit(*table)
+    assert b"marked_function" in pickle.dumps(journal())
+    assert b"marked_function" not in CHECKPOINT.read_bytes()
+    source = """
+    import psutil
+    from pysr_like import PySRRegressor
+    PySRRegressor.from_file(run_directory="outputs/run").equations_
+    print(psutil.Process().children())
+    """
+    assert run_python(source) == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (lambda data: data[: len(data) // 2], "truncated"),
+        (lambda data: b"", "truncated"),
+        (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
+        (lambda data: data.replace(b"checkpoint 1", b"checkpoint 2"), "version 2.*Upgrade"),
+    ],
+)
+def test_a_bad_checkpoint_is_refused_by_name_and_left_alone(sample, spoil, complaint):
+    CHECKPOINT.write_bytes(spoil(sample))
+    with pytest.raises(ValueError, match=f"checkpoint.bin.*{complaint}"):
+        PySRRegressor.from_file(run_directory="outputs/run")
+    assert CHECKPOINT.read_bytes() == spoil(sample)
+
+
+def test_fuzzed_contents_with_a_right_checksum_load_or_are_refused(sample):
+    rng, message, refused = random.Random(0), sample.partition(b"\n")[2], 0
+    for _ in range(300):
+        fuzzed = bytearray(message)
+        for _ in range(3):
+            fuzzed[int(rng.random() ** 3 * len(fuzzed))] = rng.randrange(256)
+        CHECKPOINT.write_bytes(b"pysr_like checkpoint 1 %08x\n" % zlib.crc32(fuzzed) + fuzzed)
+        try:
+            load_checkpoint("outputs/run")
+        except ValueError as error:
+            assert "checkpoint.bin" in str(error)
+            refused += 1
+    assert 0 < refused < 300
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Complexity,Loss,Equation\n1,2.5,"x0"\n3,1.5e-3,"max(x0, 0.5)"\n',
+        '\ufeffComplexity,Loss,Equation\r\n3,1.50E-03,"max(x0, 0.5)"\r\n1,2.5,x0\r\n,,\r\n',
+        "Complexity;Loss;Equation\r\n1;2,5;x0\r\n3;1,50E-03;max(x0, 0.5)\r\n",
+    ],
+    ids=["as PySR writes it", "sorted in a spreadsheet", "with decimal commas"],
+)
+def test_a_hall_of_fame_alone_loads(text):
+    Path("hall_of_fame.csv").write_bytes(text.encode())
+    model = PySRRegressor.from_file(run_directory=".", binary_operators=["max"], n_features_in=1)
+    assert list(model.equations_.loss) == [2.5, 0.0015]
+    assert list(model.predict([[0.0], [2.0]])) == [0.5, 2.0]
+
+
+@pytest.mark.parametrize("text", ["", "a,b\n1,2\n", "Complexity,Loss,Equation\n1,2.5,\n"])
+def test_another_table_is_refused_by_name(text):
+    Path("hall_of_fame.csv").write_text(text)
+    with pytest.raises(ValueError, match=r"hall_of_fame\.csv"):
+        read_hall_of_fame(".")
+
+
+def test_a_folder_that_cannot_be_made_costs_only_a_warning(regressor, table):
+    Path("outputs").write_text("a file is in the way")
+    with pytest.warns(UserWarning, match="Could not write to .*outputs"):
+        assert regressor().fit(*table).score(*table) > 0
+
+
+def test_a_full_disk_keeps_the_fit_and_the_last_checkpoint(regressor, table, monkeypatch):
+    def no_space(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    model = regressor(warm_start=True).fit(*table)
+    before = {file: file.read_bytes() for file in Path("outputs/run").iterdir()}
+    monkeypatch.setattr(os, "fsync", no_space)
+    with pytest.warns(UserWarning, match="No space left"):
+        assert model.fit(*table).score(*table) > 0
+    assert {file: file.read_bytes() for file in Path("outputs/run").iterdir()} == before
+
+
+def logged(folder, tag):
+    """The (step, value) pairs under a tag, from the records that make up an event file."""
+    from tensorboardX.proto.event_pb2 import Event
+
+    found = []
+    for file in Path(folder).iterdir():
+        data = file.read_bytes()
+        while data:
+            size = int.from_bytes(data[:8], "little")
+            event, data = Event.FromString(data[12 : 12 + size]), data[16 + size :]
+            found += [(event.step, v.simple_value) for v in event.summary.value if v.tag == tag]
+    return sorted(found)
+
+
+def test_tensorboard_gets_the_loss_and_a_warm_start_goes_on_in_the_same_log(regressor, table):
+    spec = TensorBoardLoggerSpec(log_dir="log", log_interval=2)
+    model = regressor(logger_spec=spec, warm_start=True).fit(*table)
+    first_loss = model.equations_.loss.min()
+    pickle.loads(pickle.dumps(model.fit(*table)))
+    steps, losses = zip(*logged("log", "search/data/summaries/min_loss"), strict=True)
+    assert steps == (0, 2, 4)
+    assert losses[1] == pytest.approx(first_loss)
+    regressor(logger_spec=spec).fit(*table)
+    assert logged("log_1", "search/data/summaries/pareto_volume")[-1][1] > 0

@@ -1,0 +1,73 @@
+import threading
+
+import numpy as np
+import pytest
+
+from pysr_like import jl
+
+ENDLESS = 10**9
+
+
+def test_a_time_limit_ends_a_search_that_has_budget_left(regressor, table):
+    model = regressor(niterations=ENDLESS, timeout_in_seconds=0.3).fit(*table)
+    assert model.score(*table) > 0
+    assert not model.interrupted_
+
+
+def test_no_time_or_iterations_still_gives_an_equation(regressor, table):
+    for options in ({"niterations": 0}, {"timeout_in_seconds": 1e-9}):
+        assert np.isfinite(regressor(**options).fit(*table).predict(table[0])).all()
+
+
+def test_max_evals_caps_the_calls_of_the_objective(regressor, table):
+    jl.seval("const CALLS = Threads.Atomic{Int}(0)")
+    objective = """
+    function counted(tree, dataset, options)
+        Threads.atomic_add!(CALLS, 1)
+        values, ok = eval_tree_array(tree, dataset.X, options)
+        return ok ? sum(abs2, values .- dataset.y) : Inf
+    end
+    """
+    regressor(niterations=ENDLESS, max_evals=2000, loss_function=objective).fit(*table)
+    assert 1000 < jl.seval("CALLS[]") < 2400
+
+
+def test_each_output_stops_when_it_meets_the_condition(regressor, table):
+    X, y = table
+    model = regressor(niterations=ENDLESS, early_stop_condition=0.05)
+    model.fit(X, np.column_stack([y, X[:, 0] + 0.1 * y]))
+    assert all(equations.loss.min() < 0.05 for equations in model.equations_)
+
+
+def test_the_progress_bar_shows_the_best_equation(regressor, table, capsys):
+    X, _ = table
+    regressor(progress=True, verbosity=1).fit(X, X[:, 0] * X[:, 1], variable_names=["a", "b", "c"])
+    last_frame = capsys.readouterr().err.split("\r")[-1]
+    assert "a * b" in last_frame or "b * a" in last_frame
+
+
+def test_one_seed_gives_one_front_serial_threaded_or_resumed(regressor, table, rows):
+    threaded = rows(regressor(niterations=6).fit(*table))
+    assert rows(regressor(niterations=6, parallelism="serial").fit(*table)) == threaded
+    resumed = regressor(niterations=2).fit(*table)
+    assert rows(resumed) != threaded
+    resumed = type(resumed).from_file(run_directory="outputs/run", warm_start=True, niterations=4)
+    assert rows(resumed.fit(*table)) == threaded
+    assert rows(regressor(niterations=6, random_state=1).fit(*table)) != threaded
+
+
+def test_a_warm_start_scores_the_old_equations_on_the_new_data(regressor, table):
+    X, y = table
+    model = regressor(warm_start=True).fit(X, y).set_params(niterations=0).fit(X, y + 1)
+    for index, loss in enumerate(model.equations_.loss):
+        assert loss == pytest.approx(np.mean((model.predict(X, index) - y - 1) ** 2))
+
+
+def test_fits_from_several_threads_agree(regressor, table, rows):
+    models = [regressor(run_id=f"run{number}") for number in range(2)]
+    threads = [threading.Thread(target=model.fit, args=table) for model in models]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert rows(models[0]) == rows(models[1])
