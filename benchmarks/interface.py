@@ -60,7 +60,10 @@ def fit(X: Any, y: Any, given: dict[str, Any] | None = None, **options: Any) -> 
 
 
 def new_process() -> Iterator[Timing]:
-    for name, source in [("import", "import pysr_like"), ("import and fit", COLD_FIT)]:
+    for name, source in [
+        ("import", "from pysr_like import PySRRegressor"),
+        ("import and fit", COLD_FIT),
+    ]:
         yield name, partial(subprocess.run, [sys.executable, "-c", source], check=True)
     yield "set-up, once done", partial(_run_module, "pysr_like", "setup")
 

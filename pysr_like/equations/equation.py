@@ -1,7 +1,10 @@
 """One equation of a fit."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -11,8 +14,8 @@ from numpy.typing import NDArray
 from .operators import Formula
 from .prediction import predict
 from .program import Program, compile_tree
-from .text import format_tree
-from .tree import Tree, is_constant
+from .text import argument_name, format_tree
+from .tree import Tree, is_constant, split_forest
 from .vocabulary import Vocabulary
 
 
@@ -51,6 +54,24 @@ class Equation:
         rest = iter(values)
         tree = [[n[0], next(rest)] if is_constant(n) else n for n in self.tree]
         return Equation(tree, self.vocabulary)
+
+    @property
+    def trees(self) -> SimpleNamespace:
+        """A template's holes by name, each an equation of its own arguments."""
+        template, evaluate = self.vocabulary.template, self.vocabulary.evaluate
+        if template is None:
+            raise AttributeError("Only the equation of a template has `trees`.")
+        plain = replace(
+            self.vocabulary,
+            template=None,
+            columns=None,
+            evaluate=evaluate and partial(evaluate, template=False),
+        )
+        holes = SimpleNamespace()
+        for name, tree in template.split(split_forest(self.tree))[0].items():
+            arguments = [argument_name(i) for i in range(template.expressions[name])]
+            setattr(holes, name, Equation(tree, replace(plain, variable_names=arguments)))
+        return holes
 
     @cached_property
     def program(self) -> Program:
@@ -115,7 +136,7 @@ def _columns(X: Any, vocabulary: Vocabulary) -> Sequence[NDArray[Any]]:
     labels = {str(label).replace(" ", "_"): i for i, label in enumerate(X.columns)}
     labels |= {str(label): i for i, label in enumerate(X.columns)}
     if missing := [name for name in names if name not in labels]:
-        fit_had_names = not all(n[:1] == "x" and n[1:].isdigit() for n in names)
+        fit_had_names = not all(re.fullmatch("[x#][0-9]+", name) for name in names)
         if fit_had_names and any(isinstance(label, str) for label in X.columns):
             raise ValueError(f"X lacks the columns {missing} that the fit had.")
         positions = vocabulary.positions(X.shape)

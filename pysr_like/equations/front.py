@@ -71,6 +71,8 @@ class Front:
         for name in ("mdl", "validation_loss"):
             if any(name in row for row in self.rows):
                 columns[name] = [row.get(name, np.nan) for row in self.rows]
+        if self.vocabulary.template or not self.vocabulary.is_numeric:
+            columns["julia_expression"] = self.equations  # PySR's name for it
         return pd.DataFrame(columns | {"lambda_format": self.equations})
 
     @property

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .operators import ALIASES, is_builtin
-from .text import quote
+from .text import argument_name, quote
 from .tokens import Token, tokenize
 from .tree import Node
 from .vocabulary import Template, Vocabulary
@@ -58,7 +58,7 @@ def _parse_template(
         )
     tree: list[Node] = []
     for name, arity in template.expressions.items():
-        arguments = {f"#{i + 1}": i for i in range(arity)}
+        arguments = {argument_name(i): i for i in range(arity)}
         tree += _Parser(str(parts[name]), vocabulary, arguments, any_builtin).equation()
     for name, length in template.parameters.items():
         if name not in parts and not vocabulary.is_numeric:
@@ -173,7 +173,7 @@ class _Parser:
         elif name in _NAMED_NUMBERS:
             self.number(token, _NAMED_NUMBERS[name])
         else:
-            known = ", ".join(map(quote, self.variables)).replace("`#", "#")
+            known = ", ".join(map(quote, self.variables))
             self.fail(token, f"{name!r:.50} is not a variable (they are {known:.200})")
 
     def is_function(self, token: Token) -> bool:

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from .namespaces import Namespace
 from .operators import BUILTINS, LOOK_UP, Formula, Operator, is_builtin
-from .tree import Node, Tree, Value, fold, is_constant
+from .tree import Node, Tree, Value, fold, is_constant, split_forest
 from .vocabulary import Vocabulary
 
 
@@ -155,13 +155,8 @@ def compile_tree(tree: Tree, vocabulary: Vocabulary, keep: Collection[str] = ())
 
     template = vocabulary.template
     if template and template.body is not None:
-        holes, vectors = template.split(fold(numbered, lambda n: [n], _join))
+        holes, vectors = template.split(split_forest(numbered))
         result = write(template.body, (), call_in_template)
     else:
         result = write(numbered, (), call)
     return Program(tuple(places), result, frozenset({result, *checked}))
-
-
-def _join(name: str, subtrees: list[list[Node]]) -> list[Node]:
-    nodes = [node for subtree in subtrees for node in subtree]
-    return [*nodes, ("f", name, len(subtrees))]

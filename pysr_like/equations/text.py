@@ -1,5 +1,6 @@
 """Equations as text, in PySR's layout: ``(cos(x3) * 2.5) + -0.5``."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def format_tree(tree: Tree, vocabulary: Vocabulary, digits: int | None = None) -
 def format_leaf(node: Node, vocabulary: Vocabulary, digits: int | None = None) -> str:
     if node[0] == "x":
         if vocabulary.template:
-            return f"#{node[1] + 1}"
+            return argument_name(node[1])
         return quote(vocabulary.variable_names[node[1]])
     if not vocabulary.is_numeric:
         return str(node[-1])
@@ -43,9 +44,15 @@ def format_leaf(node: Node, vocabulary: Vocabulary, digits: int | None = None) -
     return f"({_real(value.real, digits)} {sign} {_real(abs(value.imag), digits)}im)"
 
 
+def argument_name(position: int) -> str:
+    """What a template's hole calls one of its arguments."""
+    return f"#{position + 1}"
+
+
 def quote(name: str) -> str:
     """A name as it stands in an equation: in backticks, unless it is one word."""
-    return str(name) if name.isidentifier() else f"`{name.replace('`', '``')}`"
+    is_bare = name.isidentifier() or re.fullmatch("#[0-9]+", name)
+    return str(name) if is_bare else f"`{name.replace('`', '``')}`"
 
 
 def _real(value: Any, digits: int | None) -> str:

@@ -5,6 +5,7 @@ candidate is its trees in a row, then one ``["p", value]`` for each parameter.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 Node = Sequence[Any]
@@ -27,6 +28,15 @@ def fold(
         else:
             stack.append(leaf(node))
     return stack
+
+
+def split_forest(forest: Tree) -> list[list[Node]]:
+    """The trees of a template's candidate. Each parameter is a tree of one node."""
+
+    def join(name: str, subtrees: list[list[Node]]) -> list[Node]:
+        return [*chain(*subtrees), ["f", name, len(subtrees)]]
+
+    return fold(forest, lambda node: [node], join)
 
 
 def is_constant(node: Node) -> bool:

@@ -51,7 +51,8 @@ class Vocabulary:
     columns
         After feature selection, where each variable stands in the user's table.
     evaluate
-        ``(tree, X) -> values`` in Julia, for what Python cannot compute.
+        ``(tree, X) -> values`` in Julia, for what Python cannot compute. With
+        ``template=False``, it takes the tree of one hole.
     """
 
     variable_names: Sequence[str]
@@ -60,7 +61,7 @@ class Vocabulary:
     dtype: DTypeLike = np.float64
     columns: Sequence[int] | None = None
     template: Template | None = None
-    evaluate: Callable[[Tree, NDArray[Any]], NDArray[Any]] | None = None
+    evaluate: Callable[..., NDArray[Any]] | None = None
     sympy_mappings: Mapping[str, Any] | None = None
     torch_mappings: Mapping[Any, Any] | None = None
     jax_mappings: Mapping[Any, Any] | None = None

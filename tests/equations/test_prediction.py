@@ -72,6 +72,7 @@ def test_template_with_parameters():
     model = equation("f = #1 + 1; p = [10, 20]", template=Template({"f": 1}, {"p": 2}, body))
     np.testing.assert_array_equal(model([[1, 2], [2, 2], [3, 2]]), [50, 80, np.nan])
     assert model.sympy().subs({"x": 2, "y": 2}) == pytest.approx(80)
+    assert (str(model.trees.f), model.trees.f([[4]])) == ("#1 + 1.0", [5])
 
 
 def test_frames_are_matched_by_name_and_left_alone():
