@@ -14,7 +14,8 @@ from ..equations import Equation, Vocabulary
 from ..equations.front import Row
 from ..equations.tree import Tree
 from . import description_length as length
-from .sensitivity import Array, jacobian, relative_step, unit_errors, values_at
+from .noise import even_shape, refitted, rms, shortest_shape
+from .sensitivity import Array, jacobian, relative_step, standard_errors, values_at
 from .singularities import is_singular, probe_points
 
 Loss = Callable[[list[Tree], Array, Array], Sequence[float]]
@@ -87,59 +88,61 @@ def _validation_losses(
 def _sample(
     X: Array, y: Array, weights: Any, vocabulary: Vocabulary, rng: np.random.Generator
 ) -> _Sample:
-    weights = np.broadcast_to(1.0 if weights is None else weights, y.shape)
-    counted = np.flatnonzero(weights)
-    kept = counted
-    if len(counted) > SAMPLE_ROWS:
-        kept = counted[rng.choice(len(counted), SAMPLE_ROWS, replace=False)]
+    total = len(y) if weights is None else int(np.count_nonzero(weights))
+    kept = np.arange(total) if total <= SAMPLE_ROWS else rng.choice(total, SAMPLE_ROWS, False)
+    if total < len(y):
+        kept = np.flatnonzero(weights)[kept]
     wide = np.result_type(vocabulary.dtype, float)
-    X, y, weights = np.asfortranarray(X[kept], wide), y[kept].astype(wide), weights[kept]
+    X, y = np.asfortranarray(X[kept], wide), y[kept].astype(wide)
+    weights = np.ones(len(y)) if weights is None else np.asarray(weights)[kept].astype(float)
     root_weights = np.sqrt(weights / weights.mean())
-    size = _rms(root_weights * y) or 1.0
-    rounding = ROUNDINGS * float(np.finfo(vocabulary.dtype).eps) * size
-    spread = _rms(root_weights * (y - np.average(y, weights=weights)))
-    return _Sample(X, y, root_weights, len(counted), max(spread, rounding), rounding)
+    rounding = ROUNDINGS * float(np.finfo(vocabulary.dtype).eps) * (rms(root_weights * y) or 1.0)
+    spread = rms(root_weights * (y - np.average(y, weights=weights)))
+    return _Sample(X, y, root_weights, total, max(spread, rounding), rounding)
 
 
 def _judge(equation: Equation, sample: _Sample, squared_error: float | None) -> dict[str, Any]:
     constants = np.array(equation.constants)
-    count = sample.total_rows
-    noise = _noise(equation, sample) if squared_error is None else math.sqrt(squared_error)
+    values = values_at(equation, sample.X, constants[np.newaxis])[0]
+    residuals = (values - sample.y) * sample.root_weights
+    noise = rms(residuals) if squared_error is None else math.sqrt(squared_error)
     is_exact, noise = noise <= sample.rounding, max(noise, sample.rounding)
+    shape = even_shape(len(values)) if is_exact else shortest_shape(abs(residuals), values)
     slopes = jacobian(equation, sample.X) * sample.root_weights[:, np.newaxis]
-    pulls = np.sqrt(np.mean(abs(slopes) ** 2, axis=0))
+    if shape.is_uneven:
+        shape = refitted(shape, residuals, slopes)
+
+    count, typical = sample.total_rows, max(noise * shape.shrink, sample.rounding)
+    pulls = rms(slopes / shape.scales[:, np.newaxis], axis=0)
     parts = 2 if np.iscomplexobj(sample.y) else 1
     mdl = (
         length.tree_length(equation)
-        + length.constants_length(equation, noise / (pulls * math.sqrt(count)))
-        + length.residual_length(noise, sample.spread, parts * count)
+        + length.constants_length(equation, typical / (pulls * math.sqrt(count)))
+        + length.residual_length(typical, sample.spread, parts * count)
+        + shape.cost
     )
     figures = {
-        "mdl": math.inf if math.isnan(mdl) else mdl,
+        "mdl": math.inf if math.isnan(mdl) else float(mdl),
         "n_samples": count,
         "exact": bool(is_exact),
-        "digits": _digits(float(np.nansum(pulls * abs(constants))), noise, sample.spread),
+        "uneven_noise": shape.is_uneven,
+        "digits": _digits(equation, rms(slopes, axis=0), noise, sample.spread),
     }
     if squared_error is not None:
         freedom = count - np.count_nonzero(np.isfinite(pulls))
-        scale = noise * math.sqrt(len(sample.y) / freedom) if freedom > 0 else math.inf
-        figures["standard_errors"] = (scale * unit_errors(slopes, relative_step(equation))).tolist()
+        inflation = math.sqrt(len(values) / freedom) if freedom > 0 else math.inf
+        row_noise = (typical if shape.is_uneven else noise) * shape.scales
+        found = standard_errors(slopes, row_noise, relative_step(equation))
+        figures["standard_errors"] = (inflation * found).tolist()
     return figures
 
 
-def _noise(equation: Equation, sample: _Sample) -> float:
-    """The size of the residuals, in the shorter of a normal and a Laplace code."""
-    values = values_at(equation, sample.X, np.array([equation.constants]))[0]
-    errors = abs(values - sample.y) * sample.root_weights
-    return min(_rms(errors), length.laplace_equivalent(float(errors.mean())))
-
-
-def _digits(leverage: float, noise: float, spread: float) -> int:
-    """``leverage`` bounds how far the values move for each relative change of the constants."""
+def _digits(equation: Equation, pulls: Array, noise: float, spread: float) -> int:
+    """Enough digits to keep the fit, and no more than the constants have."""
+    leverage = np.nansum(pulls * np.abs(equation.constants))
     allowed = max(PRINT_NOISE * noise, PRINT_SPREAD * spread)
-    needed = 1 + np.log10(0.5 * leverage / allowed)
-    return math.ceil(np.clip(np.nan_to_num(needed), 1, 17))
-
-
-def _rms(values: Array) -> float:
-    return math.sqrt(np.mean(abs(values) ** 2))
+    needed = math.ceil(np.clip(np.nan_to_num(1 + np.log10(0.5 * leverage / allowed)), 1, 17))
+    parts = [part for value in equation.constants for part in (value.real, value.imag)]
+    return next(
+        (n for n in range(1, needed) if all(float(f"{p:.{n}g}") == p for p in parts)), needed
+    )

@@ -41,11 +41,6 @@ def residual_length(noise: float, spread: float, count: int) -> float:
     return count * math.log(noise / spread)
 
 
-def laplace_equivalent(mean_absolute: float) -> float:
-    """The normal noise that is as costly to send as Laplace noise of this size."""
-    return mean_absolute * math.sqrt(2 * math.e / math.pi)
-
-
 def _whole_exponents(equation: Equation) -> list[int]:
     """Integers need no precision. Only exponents count: the rest change with the units."""
     if not equation.vocabulary.has_formulas:

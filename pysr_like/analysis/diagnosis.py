@@ -145,6 +145,15 @@ def _loose_constants(front: Front, position: int) -> str | None:
     )
 
 
+def _uneven_noise(front: Front, position: int) -> str | None:
+    if not front.row(position).get("uneven_noise"):
+        return None
+    return (
+        "The residuals grow with the size of the prediction, so the largest rows steer the fit. "
+        "If y is measured to a percentage, fit with weights=1/y**2, or fit log(y)."
+    )
+
+
 def _mixed_scales(front: Front, position: int) -> str | None:
     clash = constant_units(front.equation(position), front.units).clash
     if clash is None:
@@ -174,6 +183,7 @@ _CHECKS: dict[str, Callable[[Front, int], str | None]] = {
     "singularity": _singularity,
     "validation_rises": _validation_rises,
     "loose_constants": _loose_constants,
+    "uneven_noise": _uneven_noise,
     "mixed_scales": _mixed_scales,
     "shifted_zero": _shifted_zero,
 }

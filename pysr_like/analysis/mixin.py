@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..equations import Front, ResultsMixin
 from ..equations.results import Index, row_digits
+from ..equations.tree import is_constant
 from .constant_units import constant_units
 from .diagnosis import diagnose
 from .notebook import front_html
@@ -79,13 +80,15 @@ class AnalysisMixin(ResultsMixin):
 def _constants(front: Front, position: int) -> pd.DataFrame:
     equation = front.equation(position)
     errors = front.row(position).get("standard_errors")
-    if errors is None and equation.constants:
+    is_numeric = front.vocabulary.is_numeric
+    if errors is None and is_numeric and equation.constants:
         warnings.warn(
-            "Standard errors are NaN: they are known only after a fit to numbers "
-            "under the squared error.",
+            "Standard errors are NaN: they are known only after a fit under the squared error.",
             stacklevel=5,
         )
-    values = pd.Series(equation.constants, dtype=front.vocabulary.dtype)
+    # A custom value's node ends with its text.
+    shown = [node[-1] for node in equation.tree if is_constant(node)]
+    values = pd.Series(np.array(shown, front.vocabulary.dtype) if is_numeric else shown)
     return pd.DataFrame(
         {
             "value": values,

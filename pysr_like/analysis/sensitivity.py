@@ -40,8 +40,8 @@ def jacobian(equation: Equation, X: Array) -> Array:
     return (above - below).T / (2 * steps)
 
 
-def unit_errors(slopes: Array, step: float) -> Array:
-    """Least-squares standard errors for noise of size one.
+def standard_errors(slopes: Array, noise: Array, step: float) -> Array:
+    """The errors of least-squares constants, given each row's ``noise``.
 
     A constant that others can make up for, like each of those in ``a * b * x``, has an
     infinite error. One that cannot move has none: NaN.
@@ -51,10 +51,11 @@ def unit_errors(slopes: Array, step: float) -> Array:
     free = np.isfinite(norms) & (norms > 0)
     if not free.any():
         return errors
-    triangle = np.linalg.qr(slopes[:, free] / norms[free], mode="r")
-    _, singular, directions = np.linalg.svd(triangle)
+    basis, triangle = np.linalg.qr(slopes[:, free] / norms[free])
+    turn, singular, directions = np.linalg.svd(triangle)
     rank = np.count_nonzero(singular > 100 * step**2)
-    shares = abs(directions) ** 2
-    spread = np.sqrt(singular[:rank] ** -2 @ shares[:rank]) / norms[free]
-    errors[free] = np.where(np.sqrt(shares[rank:].sum(axis=0)) > _UNSEEN, np.inf, spread)
+    # How far each constant moves when one row's y does.
+    influence = basis @ (turn[:, :rank] / singular[:rank] @ directions[:rank])
+    spread = np.linalg.norm(influence * noise[:, np.newaxis], axis=0) / norms[free]
+    errors[free] = np.where(np.linalg.norm(directions[rank:], axis=0) > _UNSEEN, np.inf, spread)
     return errors

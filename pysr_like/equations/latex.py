@@ -32,18 +32,21 @@ class _Printer(LatexPrinter):
     """Keeps a column's name from being read as markup or as a product."""
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
-        name = symbol.name
-        if _PLAIN_NAME.fullmatch(name):
-            stem = re.split("[_0-9]", name)[0]
-            if len(stem) == 1 or stem in _GREEK.values():
-                return str(super()._print_Symbol(symbol, style))
-        pieces = re.split(f"([{''.join(_GREEK)}])", name)
+        if _is_letter(symbol.name):
+            return str(super()._print_Symbol(symbol, style))
+        pieces = re.split(f"([{''.join(_GREEK)}])", symbol.name)
         return "{" + "".join(map(_name_piece, filter(None, pieces))) + "}"
 
     def _hprint_Function(self, name: str) -> str:
         if "_" in name:
             return rf"\operatorname{{{_escape(name)}}}"
         return str(super()._hprint_Function(name))
+
+
+def _is_letter(name: str) -> bool:
+    """Whether the name is one Latin or Greek letter, with any subscript."""
+    stem = re.split("[_0-9]", name)[0]
+    return bool(_PLAIN_NAME.fullmatch(name)) and (len(stem) == 1 or stem in _GREEK.values())
 
 
 def _escape(text: str) -> str:
@@ -64,7 +67,10 @@ def to_latex(expression: Any, precision: int, trailing_zeros: bool = True) -> st
         rounded = sympy.S(expression).xreplace(
             {value: sympy.Float(value, precision) for value in floats}
         )
-    return str(_Printer({"full_prec": trailing_zeros}).doprint(rounded))
+    # Words side by side would run together.
+    has_words = not all(_is_letter(symbol.name) for symbol in rounded.free_symbols)
+    settings = {"full_prec": trailing_zeros, "mul_symbol": "dot" if has_words else None}
+    return str(_Printer(settings).doprint(rounded))
 
 
 def equation_cell(target: str, formula: str, text: str) -> str:

@@ -66,6 +66,7 @@ def test_rules_pick_the_law_over_a_closer_fit(rule):
 
 def test_description_length_of_a_line_by_hand():
     X, y = decay()
+    y = 2 * X[:, 0] + np.random.default_rng(1).normal(size=300)
     model = Model(["2 * x"], X, y)
     slope, noise = model.constants()["value"][0], model.get_best()["loss"] ** 0.5
     step = np.sqrt(12 * noise**2 / np.sum(X[:, 0] ** 2))
@@ -99,6 +100,20 @@ def test_standard_errors_match_scipy(rows, tolerance, weighted):
     model = Model(DECAY[2:3], X, y, weights=10 + 30 * X[:, 1] if weighted else None)
     expected = np.sqrt(np.diag(model.covariance))
     np.testing.assert_allclose(model.constants()["standard_error"], expected, rtol=tolerance)
+
+
+def test_noise_of_a_percentage_fools_neither_the_pick_nor_the_errors():
+    misses = []
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X = np.exp(rng.normal(size=(200, 2)) * 1.5)
+        y = 3 * X[:, 0] * (1 + 0.02 * rng.normal(size=200))
+        model = Model(["1 * x", "1 * x + 0.001 * x * x"], X, y)
+        assert model.get_best().name == 0
+        assert "uneven_noise" in model.diagnose()
+        value, error, _ = model.constants().iloc[0]
+        misses.append((value - 3) / error)
+    assert 0.7 < np.std(misses) < 1.3
 
 
 def test_standard_errors_through_the_engine():
@@ -139,7 +154,7 @@ def test_figures_are_plain_data_and_survive_a_pickle():
 def test_latex_has_as_many_digits_as_the_fit_needs():
     X = decay()[0] + 1958
     model = Model(["x - 1958.25"], X, X[:, 0] - 1958.25, tune=False)
-    assert model.latex().startswith("x - 1958.25")
+    assert model.latex() == "x - 1958.25"
     assert model.latex(precision=3) == r"x - 1.96 \cdot 10^{3}"
     assert Model(DECAY, *decay()).latex() == "2.50 e^{- 1.30 x}"
 

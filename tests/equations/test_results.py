@@ -148,6 +148,11 @@ def test_names_stay_text_in_latex(name, latex):
     assert Model(front([1.0], [f"`{name}`"], Vocabulary((name,)))).latex() == latex
 
 
+def test_words_do_not_run_together_in_latex():
+    model = Model(front([1.0], ["a * mass"], Vocabulary(("a", "mass"))))
+    assert model.latex() == r"a \cdot {\text{mass}}"
+
+
 def test_latex_keeps_its_brackets_when_rounding():
     model = Model(front([1.0], ["x0 / (x1 - 1.23456) ^ 2 - 3.14159 * exp(x0 * -0.5)"]))
     assert model.latex(precision=4) == (
