@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE
 
 PREAMBLE = "\\usepackage{breqn}\n\\usepackage{booktabs}\n\n...\n\n"
 LONG_EQUATION = 50
@@ -29,13 +30,19 @@ _GREEK |= {letter.upper(): _GREEK[letter].capitalize() for letter in "γδθλξ
 
 
 class _Printer(LatexPrinter):
-    """Keeps a column's name from being read as markup or as a product."""
+    """Mends the places where SymPy's LaTeX would be misread, or take a name as markup."""
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
         if _is_letter(symbol.name):
             return str(super()._print_Symbol(symbol, style))
         pieces = re.split(f"([{''.join(_GREEK)}])", symbol.name)
         return "{" + "".join(map(_name_piece, filter(None, pieces))) + "}"
+
+    def parenthesize(self, item: Any, level: int, *options: Any, **named: Any) -> str:
+        # Unbracketed, the base in 2.5 * 1.5^x would run into the factor before it.
+        if item.is_Float and level == PRECEDENCE["Pow"]:
+            return rf"\left({self._print(item)}\right)"
+        return str(super().parenthesize(item, level, *options, **named))
 
     def _hprint_Function(self, name: str) -> str:
         if "_" in name:

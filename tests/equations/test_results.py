@@ -153,6 +153,10 @@ def test_words_do_not_run_together_in_latex():
     assert model.latex() == r"a \cdot {\text{mass}}"
 
 
+def test_numbers_do_not_run_together_in_latex():
+    assert r"\left(1.50\right)" in Model(front([1.0], ["2.5 * 1.5^x0"])).latex()
+
+
 def test_latex_keeps_its_brackets_when_rounding():
     model = Model(front([1.0], ["x0 / (x1 - 1.23456) ^ 2 - 3.14159 * exp(x0 * -0.5)"]))
     assert model.latex(precision=4) == (
