@@ -58,9 +58,9 @@ def describe_problem(
             "one number."
         )
     # A hole may have more arguments than the table has columns.
-    arities = vocabulary.template.expressions.values() if vocabulary.template else None
+    arities = list(vocabulary.template.expressions.values()) if vocabulary.template else []
     used_costs = costs[:1] * max(arities) if arities else [costs[i] for i in columns.used]
-    search = describe_search(options, is_objective(loss["loss"]))
+    search = describe_search(options, is_objective(loss["loss"]), len(arities) or 1)
     return {
         **language,
         **loss,

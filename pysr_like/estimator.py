@@ -71,7 +71,8 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
     # Scripts hand PySR's options to `eval_tree_array`. Here an equation carries all that it needs.
     julia_options_ = None
 
-    @functools.wraps(Options.__init__)
+    # scikit-learn reads the parameters' names from the signature.
+    @functools.wraps(Options.__init__)  # type: ignore[misc]
     def __init__(self, *positional: Any, **parameters: Any) -> None:
         reject_unknown(parameters, saving.NAMES)
         super().__init__(*positional, **parameters)
@@ -234,7 +235,7 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
             self._adopt(
                 Fitted(Checkpoint(**state["run"]), state["folder"] and Path(state["folder"]))
             )
-        vars(self).update(state["attributes"])
+        self.__dict__.update(state["attributes"])
 
     def _features(self, X: Any) -> NDArray[Any]:
         return self._fitted.columns.read(X, "X", self._fitted.reader.features)

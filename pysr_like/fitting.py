@@ -13,7 +13,9 @@ from .options.data import Data, read_data, select_columns, smooth
 from .options.guesses import guess_trees
 from .options.language import describe_type
 from .options.loss import is_objective
+from .remote import Remote
 from .run import Checkpoint, Output, Settings, search
+from .run.stepping import OVERRUN_SECONDS
 from .saving import plain_parameters
 from .tables.reader import Reader
 from .units import Units
@@ -54,11 +56,13 @@ def run_fit(
     units = Units.parse(inputs.X_units, inputs.y_units, len(columns.names), outputs)
 
     language = describe_language(
-        options, data.X.dtype, columns, earlier and earlier.run.description
+        options, data.X.dtype, columns, earlier.run.description if earlier else None
     )
     if earlier is not None:
         _check_same_language(language, earlier.run.description)
-    compiled = remote(language, options).compile(data.X)
+    limit = settings.timeout_in_seconds
+    julia = Remote(language, settings.threads, None if limit is None else limit + OVERRUN_SECONDS)
+    compiled = julia.compile(data.X)
     words = vocabulary(language, compiled, columns, options)
     description = describe_problem(
         options,
@@ -78,7 +82,7 @@ def run_fit(
         "y_units": _unit_texts(inputs.y_units),
         "parameters": plain_parameters(options),
     }
-    guesses = guess_trees(options.guesses, outputs, words, remote(description, options))
+    guesses = guess_trees(options.guesses, outputs, words, replace(julia, description=description))
     states = earlier.run.states if earlier else None
     if earlier is not None and not all(earlier.run.states):
         # A model read from a CSV file has only its rows to go on from.

@@ -17,6 +17,8 @@ _LANGUAGE = ("numbers", "type", "operators", "template", "variable_names", "jour
 class Remote:
     description: dict[str, Any]
     threads: int | None = None
+    # Seconds after which a request is taken to loop for ever, and its engine is ended.
+    patience: float | None = None
 
     def compile(self, X: NDArray[Any]) -> dict[str, Any]:
         """Give the operators' names and bodies, and the template's arities and body."""
@@ -52,4 +54,4 @@ class Remote:
 
     def _call(self, request: str, description: dict[str, Any], **fields: Any) -> Any:
         with lease(self.threads, journal=self.description["journal"]) as engine:
-            return engine.call(request, description=description, **fields)
+            return engine.request(request, {"description": description, **fields}, self.patience)

@@ -102,7 +102,7 @@ def variable_costs(options: RuleOptions, at_fit: Any, n_features: int) -> list[f
     argument, at_init = "complexity_of_variables", options.complexity_of_variables
     if at_init is not None and at_fit is not None:
         raise ValueError(f"You cannot set `{argument}` at both `fit` and `__init__`.")
-    given = at_fit if at_init is None else at_init
+    given: Any = at_fit if at_init is None else at_init
     costs = list(given) if checks.is_sequence(given) else [given] * n_features
     if len(costs) != n_features:
         raise ValueError(

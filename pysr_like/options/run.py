@@ -74,7 +74,7 @@ def run_settings(options: RunOptions, earlier_folder: Path | None) -> Settings:
     )
 
 
-def describe_search(options: RunOptions, is_objective: bool) -> dict[str, Any]:
+def describe_search(options: RunOptions, is_objective: bool, holes: int) -> dict[str, Any]:
     batching = checks.choice("batching", options.batching, ("auto", True, False))
     size = options.batch_size
     if size is not None and checks.number("batch_size", size) < 1:
@@ -90,8 +90,9 @@ def describe_search(options: RunOptions, is_objective: bool) -> dict[str, Any]:
     effort = populations / RunOptions.populations * cycles / RunOptions.ncycles_per_iteration
     return {
         "islands": max(_FEWEST_ISLANDS, (populations + 1) // 2),
-        # An iteration is brief already, unless an objective makes it slow.
-        "effort": max(effort, 0.01 if is_objective else 0.25),
+        # An iteration is brief already, unless an objective makes it slow. Each hole of a template
+        # needs the work of a whole equation.
+        "effort": holes * max(effort, 0.01 if is_objective else 0.25),
         "tune_constants": checks.flag(
             "should_optimize_constants", options.should_optimize_constants
         ),
@@ -129,4 +130,6 @@ def _folder(options: RunOptions, earlier: Path | None) -> Path | None:
         raise ValueError(f"`output_directory` must be a path, not {directory!r}.")
     if earlier is not None:
         directory, run_id = directory or earlier.parent, run_id or earlier.name
-    return run_folder(directory and Path(directory), None if run_id is None else str(run_id))
+    return run_folder(
+        Path(directory) if directory else None, None if run_id is None else str(run_id)
+    )

@@ -59,4 +59,6 @@ function with_builtin_kernels(dialect::Dialect, bodies::Dict{Int,Tree})
     return Dialect(dialect.values, Language(domain, known), dialect.home, dialect.sources)
 end
 
-body_on_wire(body::Tree, others::Vector{Operator}=Operator[]) = to_plain(Language(numbers(Float64), [BUILTIN_OPERATORS; others]), body)
+function body_on_wire(body::Tree, others::Vector{Operator}=Operator[])
+    return to_plain(Language(numbers(Float64), [BUILTIN_OPERATORS; others]), body)
+end

@@ -29,7 +29,8 @@ function Dialect(description::Request)
             throw(InputError(entry["argument"], "two operators are called `$(operator.name)`."))
         push!(operators, operator)
     end
-    return Dialect(value_type, Language(value_type.domain, operators), home, Source[Source(entry["argument"], entry["source"]) for entry in entries])
+    origins = Source[Source(entry["argument"], entry["source"]) for entry in entries]
+    return Dialect(value_type, Language(value_type.domain, operators), home, origins)
 end
 
 "The built-in operator that an entry names, unless `jl` has defined a function of that name."
@@ -43,7 +44,8 @@ end
 function operator_source(entry::Request)
     text = entry["source"]::String
     Base.isidentifier(text) || return Source(entry["argument"], text)
-    complaint = "unknown operator `$text`. Name a built-in operator or a Julia function, or define it, as in \"$text(x) = ...\"."
+    complaint = "unknown operator `$text`. Name a built-in operator or a Julia function, " *
+                "or define it, as in \"$text(x) = ...\"."
     return Source(entry["argument"], "@isdefined($text) ? $text : error($(repr(complaint)))")
 end
 

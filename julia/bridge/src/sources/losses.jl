@@ -41,19 +41,21 @@ struct Predictor
     setting::Setting
 end
 
-function (predictor::Predictor)(tree::Tree, data::Dataset)
+function (predictor::Predictor)(tree::Tree, @nospecialize(data::Dataset))
     values, valid = candidate_values(predictor.setting, tree, data.columns)
     return valid ? values : nothing
 end
 
-function candidate_values(setting::Setting, tree::Tree, columns::Vector{Vector{T}}) where {T}
-    setting.template === nothing && return SymbolicRegression.values_of(setting, setting.language, tree, columns, length(columns[1]))
+function candidate_values(setting::Setting, tree::Tree, @nospecialize(columns::Vector))
+    (; language, template) = setting
+    template === nothing && return SymbolicRegression.values_of(setting, language, tree, columns, length(columns[1])::Int)
     values, valid = SymbolicRegression.template_values(setting, tree, columns)
-    is_valid = setting.language.domain.is_valid
-    return values, valid && (is_valid === nothing || all(is_valid, values)::Bool)
+    return values, valid && (language.domain.is_valid === nothing || all(language.domain.is_valid, values))
 end
 
-mean_loss(loss::RowLoss, values::Vector, data::Dataset) = block_loss(loss, Slice(values, 0), data, 0, row_count(data)) / total_weight(data)
+function mean_loss(loss::RowLoss, values::Vector, data::Dataset)
+    return block_loss(loss, Slice(values, 0), data, 0, row_count(data)) / total_weight(data)
+end
 
 function template_loss(setting::Setting, @nospecialize(loss::RowLoss))
     predict = Predictor(setting)

@@ -65,12 +65,16 @@ function tried(argument::String, label::String, @nospecialize(f), lists::Vector{
     outcomes = Any[attempt(f, arguments) for arguments in lists]
     results = filter(outcome -> !(outcome isa Thrown), outcomes)
     if isempty(results) && !any(outcome -> outcome.error isa DomainError, outcomes)
-        error = outcomes[1].error
-        in_single = error isa MethodError && lists[1][1] isa Float64 && hasmethod(f, NTuple{length(lists[1]),Float32}; world=Base.get_world_counter())
-        throw(InputError(argument, label * explain(error) * (in_single ? ". It is written for Float32: pass precision=32." : "")))
+        throw(InputError(argument, label * explain(outcomes[1].error) * precision_hint(f, lists[1])))
     end
     for result in results
         result isa returns || throw(InputError(argument, label * must_return(returns, result)))
     end
     return results
+end
+
+"PySR computes in Float32 by default, and some source says so in its types."
+function precision_hint(@nospecialize(f), arguments::Vector{Any})
+    takes(T) = invokelatest(hasmethod, f, NTuple{length(arguments),T})
+    return arguments[1] isa Float64 && takes(Float32) && !takes(Float64) ? ". It is written for Float32: pass precision=32." : ""
 end

@@ -8,8 +8,8 @@ function build_problem(description::Request, @nospecialize(X), @nospecialize(y),
     dialect = Dialect(description)
     data = invokelatest(read_dataset, dialect, X, y, weights)
     examples = Any[spread_sample(data.y); dialect.values.examples]
-    for column in first(data.columns, 4)
-        append!(examples, spread_sample(column))
+    for j in 1:min(length(data.columns)::Int, 4)
+        append!(examples, spread_sample(data.columns[j]))
     end
     probe_operators(dialect, examples)
     bodies = operator_bodies(dialect)
@@ -22,7 +22,8 @@ function build_problem(description::Request, @nospecialize(X), @nospecialize(y),
     invokelatest(LawSearch.complexity, setting.rules, trials[1])
     loss, nonnegative = compile_loss(description, dialect, setting, data, trials)
     search = description["search"]::Request
-    keywords = (; loss, setting.rules, inputs, parameters, nonnegative, tune_constants=search["tune_constants"]::Bool, effort=search["effort"]::Float64)
+    tune_constants, effort = search["tune_constants"]::Bool, search["effort"]::Float64
+    keywords = (; loss, setting.rules, inputs, parameters, nonnegative, tune_constants, effort)
     batch = search["batch_size"] === nothing ? (;) : (; batch_size=search["batch_size"]::Int)
     problem = invokelatest(Problem, dialect.language, data; keywords..., batch...)::Problem
     invokelatest(compile_kernels, problem, trials)
@@ -37,12 +38,16 @@ function compile_setting(description::Request, dialect::Dialect, bodies::Dict{In
 end
 
 "The loss, after trying it, and whether it can be trusted to stay at or above zero."
-function compile_loss(description::Request, dialect::Dialect, setting::Setting, @nospecialize(data::Dataset), trials::Vector{Tree})
+function compile_loss(description::Request, dialect::Dialect, setting::Setting, @nospecialize(data), trials::Vector{Tree})
     given, search = description["loss"], description["search"]::Request
     in_python = given !== nothing && given["source"] === nothing
     if in_python || (given !== nothing && given["argument"] != "elementwise_loss")
         batching = search["batch_objective"]::Bool
-        loss = in_python ? python_objective(description, dialect, setting, batching) : whole_objective(given, dialect, setting, data, batching)
+        loss = if in_python
+            python_objective(description, dialect, setting, batching)
+        else
+            whole_objective(given, dialect, setting, data, batching)
+        end
         return loss, probe_objective(given["argument"], loss, data, trials) && search["nonnegative"]
     end
     loss = row_loss(description, dialect, data.weights !== nothing)
@@ -66,10 +71,10 @@ end
 function trial_candidates(dialect::Dialect, inputs::Vector{Int}, parameters::Int)
     (; language, values) = dialect
     leaf(count) = count == 0 ? constant(values.examples[1]) : variable(1)
-    rest = Node[[leaf(count) for count in inputs[2:end]]; [parameter(values.examples[1]) for _ in 1:parameters]]
-    trials = [[leaf(inputs[1]); rest]]
+    rest = append!(Node[leaf(count) for count in inputs[2:end]], Node[parameter(values.examples[1]) for _ in 1:parameters])
+    trials = Tree[append!([leaf(inputs[1])], rest)]
     for (position, operator) in enumerate(language.operators)
-        push!(trials, [fill(leaf(inputs[1]), operator.arity); call(position, operator.arity); rest])
+        push!(trials, append!(push!(fill(leaf(inputs[1]), operator.arity), call(position, operator.arity)), rest))
     end
     return trials
 end
@@ -79,45 +84,18 @@ function compile_kernels(problem::Problem, trials::Vector{Tree})
     row = subset(problem.data, [1])
     scorer = Scorer(problem, row)
     for tree in trials
-        problem.loss isa Objective ? LawSearch.evaluate!(copy(row.y), scorer.evaluator, tree[tree_spans(tree)[1]], row.columns) : score(scorer, tree)
+        if problem.loss isa Objective
+            LawSearch.evaluate!(copy(row.y), scorer.evaluator, tree[tree_spans(tree)[1]], row.columns)
+        else
+            score(scorer, tree)
+        end
     end
     empty!(problem.language.failures)
 end
 
-function read_dataset(dialect::Dialect, @nospecialize(X), @nospecialize(y), @nospecialize(weights))
-    T = dialect.language.domain.type
-    targets = T <: Number ? convert(Vector{T}, y) : read_column(dialect.values, "y", y, nothing)
-    return Dataset{T}(read_columns(dialect.values, X), targets, weights === nothing ? nothing : convert(Vector{Float64}, weights), nothing)
-end
-
-function read_columns(values::ValueType, @nospecialize(X))
-    T = values.domain.type
-    T <: Number && return LawSearch.columns_of(convert(Matrix{T}, X))
-    rows = X::Vector{Any}
-    columns = Vector{Vector{T}}(undef, length(rows[1]))
-    for j in 1:length(columns)
-        columns[j] = read_column(values, "X", Any[row[j] for row in rows], j)
-    end
-    return columns
-end
-
-function read_column(values::ValueType, argument::String, cells::Vector{Any}, j::Union{Nothing,Int})
-    V = values.domain.type
-    column = Vector{V}(undef, length(cells))
-    for i in eachindex(cells)
-        try
-            column[i] = read_cell(V, cells[i], values.home)
-        catch error
-            throw(InputError(argument, "row $(i - 1)$(j === nothing ? "" : ", column $(j - 1)"): $(explain(error))"))
-        end
-    end
-    return column
-end
-
-plain_column(domain::Domain, @nospecialize(values::Vector)) = domain.type <: Number ? values : Any[plain_fields(values[i]) for i in 1:length(values)]
-
 "What the user's code threw during a search, once for each source."
 function failures(problem::Problem)
     thrown = @lock problem.language.lock collect(problem.language.failures)
-    return String["`$source` threw on some values, so those equations were left out: $(explain(error))" for (source, error) in thrown]
+    warning((source, error)) = "`$source` threw on some values, so those equations were left out: $(explain(error))"
+    return String[warning(entry) for entry in thrown]
 end

@@ -26,7 +26,7 @@ end
 function python_candidate(dialect::Dialect, setting::Setting, tree::Tree)
     return pythoncall().pyfunc() do message
         X = read_message(IOBuffer(pythoncall().pybytes(Vector{UInt8}, message)))
-        return python_message(predictions(dialect, setting, tree, X))
+        return python_message(invokelatest(predictions, dialect, setting, tree, X))
     end
 end
 

@@ -6,11 +6,14 @@ function serve(::Val{:compile}, request::Request)
     operators = Any[]
     for (position, operator) in enumerate(dialect.language.operators)
         body = haskey(bodies, position) ? body_on_wire(bodies[position]) : nothing
-        push!(operators, Request("name" => operator.name, "arity" => operator.arity, "builtin" => operator.code != 0, "body" => body))
+        (; name, arity, code) = operator
+        push!(operators, Request("name" => name, "arity" => arity, "builtin" => code != 0, "body" => body))
     end
     description["template"] === nothing && return Request("operators" => operators, "template" => nothing)
-    template, columns = compile_template(dialect, description["template"]), invokelatest(read_columns, dialect.values, request["X"])
-    outline = Request("arities" => Vector{Any}(hole_arities(dialect, template, columns)), "body" => template_body(dialect, template, length(columns)))
+    template = compile_template(dialect, description["template"])
+    columns = invokelatest(read_columns, dialect.values, request["X"])
+    arities = Vector{Any}(hole_arities(dialect, template, columns))
+    outline = Request("arities" => arities, "body" => template_body(dialect, template, length(columns)))
     return Request("operators" => operators, "template" => outline)
 end
 
@@ -33,7 +36,8 @@ end
 function prediction_setting(description::Request)
     dialect = Dialect(description)
     description["template"] === nothing && return dialect, Setting(description, dialect, Rules(), nothing, Dict{Int,Tree}())
-    return dialect, Setting(description, dialect, Rules(), compile_template(dialect, description["template"]), operator_bodies(dialect))
+    template = compile_template(dialect, description["template"])
+    return dialect, Setting(description, dialect, Rules(), template, operator_bodies(dialect))
 end
 
 "A tree's plain value on each row. Where it has none, that is NaN for numbers and `nothing` for a declared type."
@@ -51,9 +55,10 @@ function valid_rows(setting::Setting, tree::Tree, @nospecialize(columns::Vector)
     if !valid && (length(rows) == 1 || setting.template !== nothing)
         return domain.type <: Number ? fill(domain.type(NaN), length(rows)) : Any[nothing for _ in rows]
     end
-    (valid || (domain.type <: Real && isempty(failures))) && return plain_column(domain, values)
+    (valid || (domain.type <: Real && isempty(failures))) && return copy(plain_column(domain, values))
     middle = (first(rows) + last(rows)) ÷ 2
-    return vcat(valid_rows(setting, tree, columns, first(rows):middle), valid_rows(setting, tree, columns, (middle + 1):last(rows)))
+    first_half = valid_rows(setting, tree, columns, first(rows):middle)
+    return append!(first_half, valid_rows(setting, tree, columns, (middle + 1):last(rows)))
 end
 
 "The user's loss of each tree on other data."

@@ -9,7 +9,7 @@ function compile_rules(description::Request, dialect::Dialect, template, bodies:
         constant_complexity=rules["complexity_of_constants"]::Float64,
         complexity_mapping=complexity_mapping(rules["complexity_mapping"], description, dialect, template, bodies),
         argument_caps=Dict{Int,Vector{Int}}(position + 1 => caps for (position, caps) in rules["constraints"]::Vector{Any}),
-        nesting_caps=NTuple{3,Int}[(outer + 1, inner + 1, cap) for (outer, inner, cap) in rules["nested_constraints"]::Vector{Any}],
+        nesting_caps=NTuple{3,Int}[(outer + 1, inner + 1, cap) for (outer, inner, cap) in rules["nested_constraints"]],
         units=compile_units(description["units"], bodies, output),
     )
 end
@@ -35,7 +35,7 @@ end
 
 function Setting(description::Request, dialect::Dialect, rules::Rules, template, bodies::Dict{Int,Tree})
     names = Vector{String}(description["variable_names"]::Vector{Any})
-    return Setting(dialect.language, rules, names, template, bodies, dialect.values.invalid_value)
+    return Setting(dialect.language, rules, names, template, bodies, dialect.values.filler)
 end
 
 "`nothing`, or a function of an equation's loss and complexity that says whether the search is over."

@@ -1,6 +1,9 @@
 # The struct and the hooks of a `TypeSpec`.
 
-const HOOKS = ["sample", "scalar_constants", "with_scalar_constants", "init", "mutate", "is_valid", "string", "init_invalid"]
+const TYPE_SOURCES = [
+    "preamble", "fields", "definitions", "loss_type",
+    "sample", "scalar_constants", "with_scalar_constants", "init", "mutate", "is_valid", "string", "init_invalid",
+]
 
 "A value type, and what the bridge needs of it besides the core's `domain`."
 struct ValueType
@@ -9,7 +12,8 @@ struct ValueType
     text::Any
     "Valid values to try the user's functions on."
     examples::Vector{Any}
-    invalid_value::Any
+    "What an evaluation that failed gives on every row, or `nothing`."
+    filler::Any
     loss_type::Type
 end
 
@@ -27,7 +31,7 @@ end
 "The sources that declare the type and its hooks, in the order in which they run."
 function type_sources(spec::Request)
     sources = Source[]
-    for argument in ["preamble"; "fields"; "definitions"; "loss_type"; HOOKS]
+    for argument in TYPE_SOURCES
         text = argument == "fields" ? struct_source(spec["name"], spec["fields"]) : spec[argument]
         text === nothing || push!(sources, Source(argument, text))
     end
@@ -82,7 +86,8 @@ function declared_type(home::Module, given::Dict{String,Any})
     loss_type = get(given, "loss_type", Float64)
     loss_type isa DataType && loss_type <: AbstractFloat && isconcretetype(loss_type) ||
         throw(InputError("loss_type", "must be a concrete float type, such as Float64."))
-    return VALUE_TYPES[V] = ValueType(domain, home, text, examples, something(invalid_value, Some(get(examples, 1, nothing))), loss_type)
+    filler = invalid_value === nothing ? get(examples, 1, nothing) : invalid_value
+    return VALUE_TYPES[V] = ValueType(domain, home, text, examples, filler, loss_type)
 end
 
 struct FieldReader
@@ -94,8 +99,11 @@ end
 function check_plain(domain::Domain, @nospecialize(value))
     fields = probe("fields", plain_fields, value)
     again = probe("fields", domain.from_plain, fields)
-    same_types = all(i -> typeof(getfield(value, i)) === typeof(getfield(again, i)) || getfield(value, i) isa AbstractArray, 1:nfields(value))
-    same_types || throw(InputError("fields", "a field's type cannot be told from its value, so it could not be saved. Use concrete types, or a Union of unlike ones."))
+    for i in 1:nfields(value)
+        field = getfield(value, i)
+        field isa AbstractArray || typeof(field) === typeof(getfield(again, i)) ||
+            throw(InputError("fields", "a `$(typeof(field))` would be saved as another type. Use a Union of unlike types."))
+    end
 end
 
 scalar_hooks(::Nothing, ::Nothing) = (nothing, nothing)

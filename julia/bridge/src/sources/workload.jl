@@ -9,7 +9,8 @@ function example_description(; changes...)
         complexity_mapping=nothing,
     )
     search = (; islands=16, effort=0.1, tune_constants=true, batch_size=nothing, batch_objective=false, nonnegative=true)
-    description = Request("numbers" => "Float64", "operators" => operators, "variable_names" => ["a", "b"], "rules" => rules, "search" => search)
+    description = Request("numbers" => "Float64", "operators" => operators, "rules" => rules, "search" => search)
+    description["variable_names"] = ["a", "b"]
     for key in ("type", "template", "loss", "python_loss", "early_stop", "units")
         description[key] = nothing
     end
@@ -17,7 +18,7 @@ function example_description(; changes...)
 end
 
 function example_type(name::String, fields; hooks...)
-    spec = Request(hook => nothing for hook in ["preamble"; "definitions"; "loss_type"; HOOKS])
+    spec = Request(hook => nothing for hook in TYPE_SOURCES)
     return with_changes(merge!(spec, Request("name" => name, "fields" => fields)), hooks)
 end
 
@@ -60,7 +61,8 @@ function rehearse_numbers()
     operators = example_operators(2 => "+", 2 => "*", 1 => "bump(x) = x^2 - 1 / (2 + exp(x))", 1 => "inv(x) = 1 / x")
     loss = (; argument="elementwise_loss", source="L1DistLoss()")
     rehearse_fit(example_description(; operators, loss, early_stop="stop(loss, size) = loss < 0 && size < 3"), X, y)
-    template = (; combine="p[1] * sin(f(a)) + D(f, 1)(b) - 2b^2", expressions=["f"], variable_names=["a", "b"], parameters=[Any["p", 1]])
+    combine = "p[1] * sin(f(a)) + D(f, 1)(b) - 2b^2"
+    template = (; combine, expressions=["f"], variable_names=["a", "b"], parameters=[Any["p", 1]])
     rehearse_fit(example_description(; template), X, y)
     rehearse_fit(example_description(; template=(; template..., combine="f(a, b) / p[1] + a")), X, y)
     objective = """
@@ -90,7 +92,8 @@ function rehearse_types()
     operators = example_operators(2 => "add(a, b) = ExamplePair(a.data + b.data, a.label)")
     loss = (; argument="elementwise_loss", source="(a, b) -> sum(abs2, a.data - b.data)")
     cell(x) = Any[[x, 1.0], "a"]
-    rehearse_fit(example_description(; numbers=nothing, type, operators, loss), Any[Any[cell(i), cell(1 / i)] for i in 1:9], Any[cell(i^2) for i in 1:9])
+    description = example_description(; numbers=nothing, type, operators, loss)
+    rehearse_fit(description, Any[Any[cell(i), cell(1 / i)] for i in 1:9], Any[cell(i^2) for i in 1:9])
 end
 
 function rehearse_sources()

@@ -9,7 +9,7 @@ function values_of(setting::Setting, language::Language, tree::Tree, columns::Ve
     end
     values = Vector{T}(undef, rows)
     valid = evaluate!(values, evaluator, tree, columns)
-    valid || setting.invalid_value === nothing || fill!(values, setting.invalid_value::T)
+    valid || setting.filler === nothing || fill!(values, setting.filler::T)
     return values, valid
 end
 

@@ -50,7 +50,7 @@ Base.:^(x::Traced, n::Rational) = x^Float64(n)
 Base.:^(::Irrational{:ℯ}, x::ValidVector) = exp(x)
 Base.:+(x::ValidVector) = x
 
-for f in (:abs2, :real, :imag, :conj, :angle, :exp2, :exp10, :expm1, :sec, :csc, :cot, :sech, :csch, :coth, :sinpi, :cospi, :sind, :cosd)
+for f in Symbol.(split("abs2 real imag conj angle exp2 exp10 expm1 sec csc cot sech csch coth sinpi cospi sind cosd"))
     @eval Base.$f(x::ValidVector) = rowwise($f, x)
 end
 for f in (:atan, :hypot, :rem, :copysign), (A, B) in vector_signatures(2)

@@ -15,12 +15,12 @@ struct Setting
     bodies::Dict{Int,Tree}
     "All the built-in operators in their usual places, then those of `language`."
     extended::Language
-    invalid_value::Any
+    filler::Any
 end
 
-function Setting(language::Language, rules, variable_names, template, bodies, @nospecialize(invalid_value))
+function Setting(language::Language, rules, variable_names, template, bodies, @nospecialize(filler))
     extended = Language(language.domain, [BUILTIN_OPERATORS; language.operators], language.failures, language.lock)
-    return Setting(language, rules, variable_names, template, bodies, extended, invalid_value)
+    return Setting(language, rules, variable_names, template, bodies, extended, filler)
 end
 
 """

@@ -53,8 +53,10 @@ end
 
 get_contents(expression::TemplateExpression) = expression.trees
 count_nodes(expression::TemplateExpression) = last(last(tree_spans(expression.flat)))
-compute_complexity(expression::TemplateExpression, options::Options) = LawSearch.complexity(options.setting.rules, expression.flat)
-string_tree(expression::TemplateExpression, options=nothing) = join(("$name = $tree" for (name, tree) in pairs(expression.trees)), "; ")
+compute_complexity(expression::TemplateExpression, options::Options) =
+    LawSearch.complexity(options.setting.rules, expression.flat)
+string_tree(expression::TemplateExpression, options=nothing) =
+    join(("$name = $tree" for (name, tree) in pairs(expression.trees)), "; ")
 
 function eval_tree_array(expression::TemplateExpression{T}, X::AbstractMatrix, options=nothing) where {T}
     return template_values(expression.setting, expression.flat, feature_columns(T, X))

@@ -44,7 +44,9 @@ end
 rowwise_builtin(f, code::Int, arguments...) = by_element_type(f, code, first_vector(arguments).x, arguments)
 by_element_type(f::F, ::Int, ::AbstractVector, arguments::Tuple) where {F} = rowwise(f, arguments...)
 
-function by_element_type(f, code::Int, like::Vector{T}, arguments::Tuple{Vararg{Union{Real,ValidVector{Vector{T}}}}}) where {T<:Hardware}
+function by_element_type(
+    f, code::Int, like::Vector{T}, arguments::Tuple{Vararg{Union{Real,ValidVector{Vector{T}}}}}
+) where {T<:Hardware}
     all(is_usable, arguments) || return ValidVector(like, false)
     columns = Vector{T}[column_of(T, argument, length(like)) for argument in arguments]
     return run_kernel(code, columns)
