@@ -23,7 +23,7 @@ planets = pd.DataFrame(
 )
 
 # Eight rows support only a short law, and the knee of the front is where it stands.
-model = PySRRegressor("knee", unary_operators=["sqrt"], maxsize=10, niterations=20, random_state=0)
+model = PySRRegressor("knee", unary_operators=["sqrt"], maxsize=10, niterations=10, random_state=0)
 # The periods span three decades, so each planet's error counts relative to its own.
 model.fit(planets[["a"]], planets["period"], weights=planets["period"] ** -2)
 

@@ -40,23 +40,24 @@ TRACEABLE = [
 ]
 
 
-@pytest.mark.parametrize("name", NAMED)
-def test_named_losses_match_their_definitions(name):
+def test_named_losses_match_their_definitions():
     p, t = np.random.default_rng(0).normal(0, 2, (2, 40))
-    values = jl.seval(f"(p, t) -> Float64[{name}(p[i], t[i]) for i in 1:40]")(p, t)
-    np.testing.assert_allclose(values, NAMED[name](p - t, p * t), rtol=1e-9, atol=1e-14)
+    apply = jl.seval("(loss, p, t) -> (@nospecialize; Float64[loss(p[i], t[i]) for i in 1:40])")
+    for name, definition in NAMED.items():
+        values = apply(jl.seval(name), p, t)
+        np.testing.assert_allclose(values, definition(p - t, p * t), 1e-9, 1e-14, err_msg=name)
 
 
-@pytest.mark.parametrize("loss", TRACEABLE)
-def test_a_traced_loss_computes_what_numpy_does(loss):
-    in_julia = jl.seval(julia_source(loss, 2))
+def test_a_traced_loss_computes_what_numpy_does():
+    pairs = [(loss, jl.seval(julia_source(loss, 2))) for loss in TRACEABLE]
 
     @settings(max_examples=25)
     @given(st.floats(-9, 9), st.floats(-9, 9))
     def agree(p, t):
-        with np.errstate(all="ignore"):
-            expected = loss(np.array([p]), np.array([t]))[0]
-        np.testing.assert_allclose(in_julia(p, t), expected, rtol=1e-12, atol=1e-14)
+        for loss, in_julia in pairs:
+            with np.errstate(all="ignore"):
+                expected = loss(np.array([p]), np.array([t]))[0]
+            np.testing.assert_allclose(in_julia(p, t), expected, rtol=1e-12, atol=1e-14)
 
     agree()
 

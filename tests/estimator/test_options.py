@@ -62,6 +62,7 @@ def test_wrong_keywords_name_the_right_one(keyword, advice):
         ({"early_stop_condition": "(loss, size) -> 1"}, "early_stop_condition.*`Bool`"),
         ({"complexity_mapping": "ex -> nothing"}, "complexity_mapping.*`Real`"),
         ({"guesses": ["x0 +"]}, "`guesses`"),
+        ({"guesses": ["(" * 100_000 + "x0" + ")" * 100_000]}, "at most 100,000 characters"),
         ({"guesses": ["(" * 10_000 + "x0"]}, "nested more than"),
     ],
 )

@@ -43,7 +43,7 @@ def test_column_names_are_only_text(quick):
     names = ["N", "E", "gamma", "lambda", "exec", "flow rate", "T (°C)", 'a"); exit(); ("']
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 8)), columns=names)
     original = frame.copy()
-    model = quick(temp_equation_file=False).fit(frame, frame)
+    model = quick(temp_equation_file=False, populations=1).fit(frame, frame)
     assert model.sympy() == [sympy.Symbol(name) for name in names]
     np.testing.assert_array_equal(model.predict(frame[names[::-1]]), frame)
     pd.testing.assert_frame_equal(frame, original)
