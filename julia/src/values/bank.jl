@@ -57,7 +57,7 @@ function Bank(problem::Problem)
     leaves = Node[variable.(1:only(problem.inputs)); first.(constants)]
     leaf_costs = Int[fill(1, only(problem.inputs)); last.(constants)]
     values = Any[similar(probes.y, 0) for _ in 1:(row_count(probes)::Int)]
-    return Bank(; probes, batch=Batch(problem.language, value_work(problem)), leaves, leaf_costs, values)
+    return Bank(; probes, batch=Batch(problem), leaves, leaf_costs, values)
 end
 
 "The values that `sample` draws more than once, with their costs; or a few draws if none recurs."

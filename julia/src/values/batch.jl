@@ -6,9 +6,6 @@ const BATCH_SIZE = 512
 "The work of catching an error."
 const THROW_WORK = 30_000
 
-"Positions in the bank."
-const Entries = Vector{Int32}
-
 """
 A pattern is a tree whose variables are holes and whose constants hold one value for each probe row.
 A batch puts `fillings[h][i]` into hole `h`, for each `i` up to `count`.
@@ -22,16 +19,22 @@ mutable struct Batch
     count::Int
     const valid::Vector{Bool}
     const losses::Vector{Float64}
+    "Scratch space for splitting the entries of each hole."
+    const groups::Vector{Groups}
     "The work of computing one value."
     const value_work::Float64
     "The work done since `take_work!`."
     work::Float64
 end
 
-function Batch(language::Language, value_work::Float64)
+function Batch(problem::Problem)
+    (; language) = problem
     frame = Frame{language.domain.type}(max_arity(language))
-    return Batch(language, frame, [], [], 0, fill(true, BATCH_SIZE), zeros(BATCH_SIZE), value_work, 0.0)
+    return Batch(language, frame, [], [], 0, fill(true, BATCH_SIZE), zeros(BATCH_SIZE), [], value_work(problem), 0.0)
 end
+
+"A batch that the jobs of one thread hand on, since its scratch space is large."
+thread_batch(problem::Problem) = get!(() -> Batch(problem), task_local_storage(), problem.language)::Batch
 
 max_arity(language::Language) = maximum(op -> op.arity, language.operators; init=1)
 
@@ -44,6 +47,7 @@ end
 function reset!(batch::Batch, holes::Int, count::Int)
     while length(batch.fillings) < holes
         push!(batch.fillings, Entries(undef, BATCH_SIZE))
+        push!(batch.groups, Groups())
     end
     batch.count = count
     batch.valid[1:count] .= true
@@ -183,25 +187,3 @@ function append_results!(values::Vector{T}, results::Vector{T}, batch::Batch) wh
     copyto!(resize!(values, length(values) + batch.count), length(values) - batch.count + 1, results, 1, batch.count)
     return nothing
 end
-
-"Entries split by their value on one row: the first entry of each group, and each entry's group."
-struct Groups
-    firsts::Entries
-    group_of::Vector{Int32}
-end
-
-function Groups(keys::Vector{UInt32}, entries::Entries)
-    table = zeros(Int32, nextpow(2, 2length(entries) + 1))
-    mask, firsts, group_of = length(table) - 1, Entries(), similar(entries)
-    @inbounds for (i, entry) in enumerate(entries)
-        slot = keys[entry] & mask + 1
-        while table[slot] != 0 && keys[firsts[table[slot]]] != keys[entry]
-            slot = slot & mask + 1
-        end
-        table[slot] == 0 && (table[slot] = length(push!(firsts, entry)))
-        group_of[i] = table[slot]
-    end
-    return Groups(firsts, group_of)
-end
-
-grouping_work(groups::Groups) = 150 + 3length(groups.group_of) + 10length(groups.firsts)

@@ -34,6 +34,12 @@ function tree_at(coordinates::Coordinates, point::Vector{Float64})
     return tree
 end
 
+"The tree with `f` applied to each scalar, or as it was if that makes a constant invalid."
+function map_scalars(f::F, language::Language, tree::Tree) where {F}
+    coordinates = Coordinates(language, tree)
+    return something(tree_at(coordinates, map(f, coordinates.origin)), tree)
+end
+
 "The loss at a point. Past the deadline it is Inf, which ends any optimiser."
 function loss_at!(job::Job, coordinates::Coordinates, point::Vector{Float64}, bound::Float64=Inf)
     tree = is_cut_short(job) ? nothing : tree_at(coordinates, point)

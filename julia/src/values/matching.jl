@@ -31,7 +31,7 @@ end
 work!(island::Matching, job::Job) = on_credit(() -> is_over(job) || match!(island, job, current_bank(job)), island, job)
 
 function match!(island::Matching, job::Job, bank::Bank)
-    batch = Batch(job.problem.language, bank.batch.value_work)
+    batch = thread_batch(job.problem)
     while !is_over(job)
         recipes = shared(() -> join_recipes(island, bank), job.problem, (:joins, island.calls, island.cost, island.depth))::Vector{Recipe}
         if island.done < length(recipes)
@@ -118,8 +118,8 @@ function descend!(join::Join, sets::Vector{Entries}, row::Int)
         end
         return nothing
     end
-    groups = [Groups(bank.keys[row], set) for set in sets]
-    spend!(job, sum(grouping_work, groups))
+    groups = reset!(batch, length(sets), 0).groups[1:length(sets)]
+    foreach((own, set) -> spend!(job, group!(own, bank.keys[row], set)), groups, sets)
     firsts = [group.firsts for group in groups]
     tuple_count(firsts) * length(join.pattern) * batch.value_work < 2JOIN_WORK || return nothing
     right = right_tuples(join, firsts, row)
@@ -138,12 +138,6 @@ function right_tuples(join::Join, sets::Vector{Entries}, row::Int)
         end
     end
     return right
-end
-
-function members(groups::Groups, entries::Entries)
-    result = [Entries() for _ in groups.firsts]
-    foreach((entry, group) -> push!(result[group], entry), entries, groups.group_of)
-    return result
 end
 
 "Descend into the tuples of groups at `offsets`. Small ones are pooled, and tested together."

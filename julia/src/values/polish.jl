@@ -1,14 +1,23 @@
-"The tree with each subtree that has no variable replaced by its value, where that is valid."
-function folded(job::Job, tree::Tree)
+"""
+The tree with each subtree that has no variable replaced by its value, where that is valid.
+Unless `always`, only where that adds no scalars.
+"""
+function folded(job::Job, tree::Tree; always::Bool=false)
     for root in reverse(eachindex(tree))
         tree[root].kind == CALL || continue
         range = span(tree, root)
         any(i -> tree[i].kind == VARIABLE, range) && continue
         value = constant_value(job.scorer.evaluator, tree[range])
-        value === nothing || return folded(job, spliced(tree, range, [constant(something(value))]))
+        value === nothing && continue
+        leaf = [constant(something(value))]
+        # More numbers to tune would cost more than the saved nodes are worth.
+        scalar_count(job, leaf) > max(scalar_count(job, tree[range]), 1) && !always && continue
+        return folded(job, spliced(tree, range, leaf); always)
     end
     return tree
 end
+
+scalar_count(job::Job, tree::Tree) = has_scalars(job.problem) ? length(Coordinates(job.problem.language, tree).origin) : 0
 
 function constant_value(evaluator::Evaluator{T}, tree::Tree) where {T}
     result = evaluate_block!(evaluator, tree, Vector{T}[], 0, 1)

@@ -7,7 +7,7 @@ const GAP = variable(0)
 `tree` with the best of some entries of the bank in place of a random subtree, or as an argument of a
 new call above it. Returns `nothing` if none fits.
 """
-function with_best_entry(job::Job, bank::Bank, batch::Batch, probes::Scorer, tree::Tree)
+function with_best_entry(job::Job, bank::Bank, probes::Scorer, tree::Tree)
     (; problem, rng) = job
     root = rand(rng) < 0.25 ? length(tree) : rand(rng, eachindex(tree))
     context = rand(rng) < 0.4 ? spliced(tree, span(tree, root), [GAP]) : combined(job, tree, root, only(problem.inputs), [GAP])
@@ -15,11 +15,11 @@ function with_best_entry(job::Job, bank::Bank, batch::Batch, probes::Scorer, tre
     space = room(problem, useful_size(job)) - sum(node -> (node !== GAP) * complexity(problem.rules, node), context)
     # Every tenfold longer scan is made about ten times less often.
     count = floor(Int, min(entry_count(bank), 400 / rand(rng)^1.2))
-    entries = Int32[entry for entry in 1:count if bank.sizes[entry] <= space]
+    entries = filter!(entry -> bank.sizes[entry] <= space, Entries(1:count))
     spend!(job, count + scoring_work(problem, tree, probe_count(bank)))
     pattern = isempty(entries) ? nothing : gap_pattern(probes, context, gap, length(context))
     pattern === nothing && return nothing
-    best = race(job, bank, batch, pattern, entries)
+    best = race(job, bank, thread_batch(problem), pattern, entries)
     return best === nothing ? nothing : spliced(context, gap:gap, append_entry!(Node[], bank, best))
 end
 
@@ -38,23 +38,31 @@ end
 
 "The entry of least loss, then least size. The worse ones are dropped as the probe rows go by."
 function race(job::Job, bank::Bank, batch::Batch, pattern::Tree, entries::Entries)
-    totals = zeros(length(entries))
+    totals, losses, groups = zeros(length(entries)), zeros(length(entries)), reset!(batch, 1, 0).groups[1]
     for (seen, row) in enumerate(randperm(job.rng, probe_count(bank)))
-        groups = Groups(bank.keys[row], entries)
-        losses = Float64[]
+        spend!(job, 400 + group!(groups, bank.keys[row], entries) + 2length(entries))
         for offset in 0:BATCH_SIZE:(length(groups.firsts) - 1)
             load_tuples!(batch, [groups.firsts], offset)
-            append!(losses, view(probe_losses!(batch, job, bank, pattern, row), 1:(batch.count)))
+            copyto!(losses, offset + 1, probe_losses!(batch, job, bank, pattern, row), 1, batch.count)
         end
-        totals .+= view(losses, groups.group_of)
-        spend!(job, 400 + grouping_work(groups) + 2length(entries))
         spend!(job, batch)
-        seen >= 4 && iseven(seen) && length(entries) > 32 || continue
-        bar = sort!(rand(job.rng, totals, 16))[8]
-        kept = findall(total -> total <= bar && isfinite(total), totals)
-        entries, totals = entries[kept], totals[kept]
-        isempty(entries) && return nothing
+        @inbounds for i in eachindex(totals)
+            totals[i] += losses[groups.group_of[i]]
+        end
+        seen >= 4 && iseven(seen) && length(entries) > 32 && keep_better_half!(job, entries, totals, seen >= 12)
     end
-    best = argmin(i -> (totals[i], bank.sizes[entries[i]], rand(job.rng)), eachindex(entries))
-    return isfinite(totals[best]) ? entries[best] : nothing
+    least = minimum(totals)
+    isfinite(least) || return nothing
+    return argmin(entry -> bank.sizes[entry] + rand(job.rng, Float32), entries[totals .== least])
+end
+
+"Ties stay, until it is `late` and they are likely to last: then the costlier ones go."
+function keep_better_half!(job::Job, entries::Entries, totals::Vector{Float64}, late::Bool)
+    bar, kept = sort!(rand(job.rng, totals, 16))[8], 0
+    for i in eachindex(entries)
+        totals[i] < bar || (totals[i] == bar && !(late && 2kept > length(entries))) || continue
+        kept += 1
+        entries[kept], totals[kept] = entries[i], totals[i]
+    end
+    return resize!(entries, kept), resize!(totals, kept)
 end

@@ -6,11 +6,13 @@ struct Contender
     errors::Vector{Float64}
     "A hash of the errors, shared by trees that behave alike."
     behaviour::UInt
+    shape::UInt
 end
 
 function Contender(member::Member, errors::Vector{Float64})
     # Single precision hides differences that come only from rounding.
-    return Contender(member, errors, foldl((h, error) -> hash(reinterpret(UInt32, Float32(error)), h), errors; init=UInt(0)))
+    behaviour = foldl((h, error) -> hash(reinterpret(UInt32, Float32(error)), h), errors; init=UInt(0))
+    return Contender(member, errors, behaviour, shape_hash(member.tree))
 end
 
 "The best of a few members that fit under a random size cap, so that every size keeps breeding."
@@ -31,13 +33,25 @@ Lexicase Selection, 2015).
 """
 function lexicase(job::Job, population::Vector{Contender})
     cap = max(rand(job.rng, population).member.complexity, rand(job.rng, 1:(2job.problem.rules.maxsize)))
-    pool, cases = filter(contender -> contender.member.complexity <= cap, population), length(population[1].errors)
+    pool, cases = collect(Int16, eachindex(population)), length(population[1].errors)
+    count = keep_least!(i -> Float64(population[i].member.complexity > cap), pool, length(pool))
     for _ in 1:cases
-        length(pool) == 1 && break
+        count == 1 && break
         case = rand(job.rng, 1:cases)
-        least = minimum(contender -> contender.errors[case], pool)
-        spend!(job, 15 + 3length(pool))
-        filter!(contender -> contender.errors[case] == least, pool)
+        spend!(job, 15 + 2count)
+        count = keep_least!(i -> population[i].errors[case], pool, count)
     end
-    return rand(job.rng, pool).member
+    return population[pool[rand(job.rng, 1:count)]].member
+end
+
+"Move to the front those of the first `count` items with the least `f`, and say how many they are."
+function keep_least!(f::F, items::Vector{Int16}, count::Int) where {F}
+    least, kept = Inf, 0
+    for i in 1:count
+        value = f(items[i])
+        value < least && ((least, kept) = (value, 0))
+        items[kept + 1] = items[i]
+        kept += value == least
+    end
+    return kept
 end

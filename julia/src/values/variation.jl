@@ -9,8 +9,8 @@ end
 "Now and then, the constant at another magnitude: no descent would get it there through a sine."
 function rescaled_at_times(job::Job, node::Node)
     has_scalars(job.problem) && rand(job.rng) < 0.25 || return node
-    coordinates = Coordinates(job.problem.language, [node])
-    return something(tree_at(coordinates, coordinates.origin * exp10(2.5rand(job.rng) - 1.2)), [node])[1]
+    factor = exp10(2.5rand(job.rng) - 1.2)
+    return map_scalars(x -> factor * x, job.problem.language, [node])[1]
 end
 
 "A constant or parameter with a nearby value, or at times a new one."
