@@ -43,7 +43,9 @@ end
 "Whether the fit is exact and has stopped getting shorter."
 function is_settled(search::Search)
     (; problem, steps, improved_at) = search
-    steps - improved_at >= steps_per_iteration(problem) + improved_at ÷ 4 || return false
+    # Without algebra to shorten it, an exact equation that took some finding is seldom the shortest.
+    wait = max(steps_per_iteration(problem), is_real(problem) ? 0 : min(improved_at, 10))
+    steps - improved_at >= wait + improved_at ÷ 4 || return false
     return any_equation((loss, _) -> is_exact(problem, loss), search)
 end
 

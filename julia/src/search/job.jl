@@ -55,11 +55,14 @@ end
 
 "The work of scoring a tree. An objective's cost is unknown, so each call counts the same."
 function scoring_work(problem::Problem, tree::Tree, rows::Int)
-    is_opaque(problem.loss) && return 25_000.0
+    return is_opaque(problem.loss) ? 25_000.0 : prediction_work(problem, tree, rows)
+end
+
+function prediction_work(problem::Problem, tree::Tree, rows::Int)
     # Where a table is one or two large values, comparing them is the cost.
     rows < 4 && !isbitstype(problem.language.domain.type) && return 8000.0
     is_real(problem) && return 600 + length(tree) * (15 + 0.15rows)
-    return (problem.loss isa Objective ? 4000 : 800) + (length(tree) + 2) * (40 + rows * value_work(problem) / 2)
+    return (problem.loss isa Objective && !is_opaque(problem.loss) ? 4000 : 800) + (length(tree) + 2) * (40 + rows * value_work(problem) / 2)
 end
 
 "The loss of a tree, paid for from the job's work."

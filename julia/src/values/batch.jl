@@ -34,7 +34,11 @@ function Batch(problem::Problem)
 end
 
 "A batch that the jobs of one thread hand on, since its scratch space is large."
-thread_batch(problem::Problem) = get!(() -> Batch(problem), task_local_storage(), problem.language)::Batch
+function thread_batch(problem::Problem)
+    batch = get!(() -> Batch(problem), task_local_storage(), problem.language)::Batch
+    take_work!(batch)
+    return batch
+end
 
 max_arity(language::Language) = maximum(op -> op.arity, language.operators; init=1)
 

@@ -6,6 +6,8 @@ const MOST_CASES = 96
 
 row_total(problem::Problem) = row_count(problem.judge)::Int
 
+is_one_tree(problem::Problem) = length(problem.inputs) == 1 && problem.parameters == 0
+
 has_cases(problem::Problem) = problem.loss isa RowLoss && row_total(problem) >= FEWEST_CASES
 
 "Whether the loss compares a prediction with each row's target."

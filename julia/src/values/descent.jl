@@ -21,13 +21,27 @@ end
 
 Targets(@nospecialize(scorer::Scorer)) = Targets(scorer, append_floats!(Float64[], scorer.data.y))
 
+"A few rows to fit a child's constants on, or `nothing` if targets cannot guide them."
+function guiding_targets(job::Job)
+    (; problem) = job
+    has_scalars(problem) && (has_predictions(problem) || may_compare_targets(problem)) || return nothing
+    scorer = case_scorer(job, nothing, 24)
+    return Targets(is_opaque(problem.loss) ? Scorer(problem.language, scorer.data, SquaredError(), true) : scorer)
+end
+
+"Most objectives that are given real targets want predictions near them."
+function may_compare_targets(problem::Problem)
+    is_one_tree(problem) && row_total(problem) >= FEWEST_CASES || return false
+    return shared(() -> !allequal(value_hashes(problem.judge.y)::Vector{UInt}), problem, :targets_vary)::Bool
+end
+
 "Predicted numbers minus the targets', or `nothing` if they are invalid or differ in number."
 function residuals!(job::Job, targets::Targets, coordinates::Coordinates, point::Vector{Float64})
     (; language), (; scorer) = coordinates, targets
     tree = is_cut_short(job) ? nothing : tree_at(coordinates, point)
     tree === nothing && return nothing
     rows = row_count(scorer.data)::Int
-    spend!(job, scoring_work(job.problem, tree, rows) + 1500 + 3length(targets.floats), 1)
+    spend!(job, prediction_work(job.problem, tree, rows) + 1500 + 3length(targets.floats), 1)
     values = guarded(() -> predictions(scorer, tree), language, "loss")
     values === nothing && return nothing
     result = append_floats!(sizehint!(Float64[], length(targets.floats)), values)::Vector{Float64}
@@ -87,7 +101,7 @@ function quasi_newton(job::Job, tree::Tree; iterations::Int)
     gradient(x, value) = vec(difference_jacobian(x -> [loss_at!(job, coordinates, x)], coordinates.language, x, [value]))
     x = coordinates.origin
     value = isempty(x) ? Inf : loss_at!(job, coordinates, x)
-    isfinite(value) || return tree
+    isfinite(value) && !is_exact(job.problem, value) || return tree
     slope, inverse = gradient(x, value), [Float64(i == j) for i in eachindex(x), j in eachindex(x)]
     inverse *= min(1.0, (1 + maximum(abs, x)) / maximum(abs, slope))
     for _ in 1:iterations

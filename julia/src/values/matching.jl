@@ -32,6 +32,8 @@ work!(island::Matching, job::Job) = on_credit(() -> is_over(job) || match!(islan
 
 function match!(island::Matching, job::Job, bank::Bank)
     batch = thread_batch(job.problem)
+    # A checkpoint from another version of Julia may have had a deeper bank.
+    island.depth = min(island.depth, complete_cost(bank))
     while !is_over(job)
         recipes = shared(() -> join_recipes(island, bank), job.problem, (:joins, island.calls, island.cost, island.depth))::Vector{Recipe}
         if island.done < length(recipes)
@@ -49,8 +51,6 @@ function join_recipes(island::Matching, bank::Bank)
     (; cost, depth), language = island, bank.batch.language
     levels = bank.levels[1:depth]
     recipes = island.calls == 1 ? call_recipes(bank, levels, cost) : nested_recipes(bank, levels, cost)
-    island.calls == 1 && cost <= depth + 1 && push!(recipes, Recipe([variable(1)], [max(cost - 1, 1)]))
-    filter!(recipe -> all(<=(depth), recipe.costs), recipes)
     return recipes[sortperm([recipe_tuples(bank, recipe) for recipe in recipes])]
 end
 
@@ -58,7 +58,7 @@ end
 function nested_recipes(bank::Bank, levels::Vector{Entries}, cost::Int)
     language, recipes = bank.batch.language, Recipe[]
     for inner_cost in (length(levels) + 1):(cost - 1), inner in call_recipes(bank, levels, inner_cost)
-        for (position, operator) in enumerate(language.operators), place in 1:(bank.commutes[position] ? 1 : operator.arity)
+        for (position, operator) in enumerate(language.operators), place in 1:(commutes(bank, levels, position) ? 1 : operator.arity)
             holes = length(inner.costs) + operator.arity - 1
             holes <= 5 || continue
             others = variable.((length(inner.costs) + 1):holes)

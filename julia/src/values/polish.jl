@@ -30,16 +30,17 @@ const POLISH_ROWS = 512
 "The tree with its constants tuned to convergence on the judge's rows, and made simple if that costs nothing."
 function polished(job::Job, tree::Tree)
     (; problem) = job
-    problem.tune_constants && any(has_value, tree) || return tree
+    problem.tune_constants && any(has_value, tree) && !is_cut_short(job) || return tree
     is_real(problem) && return refined(job, tree)
     has_scalars(problem) || return swept(job, job.scorer, tree)
     if has_predictions(problem)
         rows = telling_rows(problem)
         targets = Targets(rows_scorer(problem, rows[1:min(end, POLISH_ROWS)]))
         fitted = least_squares(job, targets, tree; iterations=30, tolerance=1e-4)
+        is_cut_short(job) && return tree
         score!(job, fitted) <= score!(job, tree) && (tree = fitted)
     end
-    return snapped(job, is_exact(problem, score!(job, tree)) ? tree : quasi_newton(job, tree; iterations=12))
+    return snapped(job, quasi_newton(job, tree; iterations=12))
 end
 
 "The tree with each scalar that is near a simple number set to it, if the loss is then no worse."

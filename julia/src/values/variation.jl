@@ -75,8 +75,8 @@ end
 "Combine a subtree with a changed copy of itself, as in `xor(s, shift(s, 3))`."
 function echo(job::Job, tree::Tree, root::Int, inputs::Int)
     part = tree[span(tree, root)]
-    return combined(job, tree, root, inputs, (rand(job.rng, Bool) ? insert_call(job, part, length(part), inputs) :
-                                              change_node(job, part, rand(job.rng, eachindex(part)), inputs)))
+    change, place = rand(job.rng, Bool) ? (insert_call, length(part)) : (change_node, rand(job.rng, eachindex(part)))
+    return combined(job, tree, root, inputs, change(job, part, place, inputs))
 end
 
 "Put a new call above the subtree at `root` and `other`."
@@ -104,12 +104,21 @@ function rotate(job::Job, tree::Tree, root::Int, ::Int)
     return spliced(tree, whole, spliced(tree[child], grandchild .- (first(child) - 1), lowered))
 end
 
+"Fill one hole of a template from any of the donor's holes, which often resemble each other."
+function borrow(job::Job, tree::Tree, place::Int, donor::Tree)
+    (; inputs), (; rng) = job.problem, job
+    part = donor[tree_spans(donor)[rand(rng, findall(<=(inputs[place]), inputs))]]
+    rand(rng, Bool) && (part = change_node(job, part, rand(rng, eachindex(part)), inputs[place]))
+    return spliced(tree, tree_spans(tree)[place], part)
+end
+
 "A child of `tree`: one mutation, or a subtree taken from the same place in `donor`."
 function varied(job::Job, tree::Tree, donor::Tree)
     root = rand(job.rng, eachindex(tree))
     tree[root].kind == PARAMETER && return change_node(job, tree, root, 0)
     place = findfirst(range -> root in range, tree_spans(tree))::Int
     inputs, draw = job.problem.inputs[place], rand(job.rng)
+    length(job.problem.inputs) > 1 && rand(job.rng) < 0.15 && return borrow(job, tree, place, donor)
     draw < 0.22 && return change_node(job, tree, root, inputs)
     draw < 0.42 && return insert_call(job, tree, root, inputs)
     draw < 0.54 && return replace_subtree(job, tree, root, inputs)
