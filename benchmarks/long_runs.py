@@ -76,9 +76,7 @@ def saving() -> None:
         total = seconds_to_fit(regressor(timeout_in_seconds=20, run_id="saving"), *table())
     size = Path("outputs/saving/checkpoint.bin").stat().st_size
     share = (sum(fetching) + sum(writing)) / total
-    print(
-        f"saving: {len(writing)} times in {total:.0f} s, {share:.2%} of the run, {size / 1e3:.0f} kB"
-    )
+    print(f"{len(writing)} saves in {total:.0f} s: {share:.2%} of the run, {size / 1e3:.0f} kB")
 
 
 def interrupt() -> None:

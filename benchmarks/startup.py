@@ -39,7 +39,7 @@ letter = TypeSpec(
     "Letter", fields={"n": "Int"}, sample="rng -> Letter(rand(rng, 0:25))",
     mutate="(rng, letter, temperature) -> Letter(rand(rng, 0:25))",
 )
-operators = {2: ["add(a, b) = Letter(mod(a.n + b.n, 26))", "mul(a, b) = Letter(mod(a.n * b.n, 26))"]}
+operators = {2: ["add(a, b) = Letter((a.n + b.n) % 26)", "mul(a, b) = Letter(a.n * b.n % 26)"]}
 X, y = [[n] for n in range(26)], [(5 * n + 8) % 26 for n in range(26)]
 model = PySRRegressor(
     type_spec=letter, operators=operators, elementwise_loss="(a, b) -> Float64(a != b)",

@@ -35,6 +35,11 @@ def lost(what_happened: str, dump: str) -> EngineLost:
     return EngineLost(f"Julia {what_happened}. {SUSPECT}.{last_words}")
 
 
+def never_started(what_happened: str, dump: str) -> EngineLost:
+    advice = "Try `python -m pysr_like setup --again`."
+    return EngineLost(f"Julia {what_happened} while starting. {advice}\n{dump[:4000]}")
+
+
 def how_it_ended(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"

@@ -54,7 +54,7 @@ def evaluator(library: str) -> Callable[[str], Any]:
     def evaluate(code: str) -> Any:
         result = julia.jl_eval_string(code.encode())
         if result is None:
-            sys.exit(f"Julia failed to run `{code}`. Run `python -m pysr_like setup --again`.")
+            sys.exit(f"Julia failed to run `{code}`.")
         return result
 
     return evaluate

@@ -128,19 +128,27 @@ def _install(home: Path) -> Installation:
 
 
 def _compile(found: Installation) -> None:
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
-    announce(f"compiling for Julia {found.version}, which takes a minute or two")
-    jobs: list[tuple[str, ...]] = [
-        (
-            "compile the search",
+    from tqdm import tqdm
+
+    commands = {
+        "compile the search": [
             found.executable,
             "--startup-file=no",
             "-e",
             "import LawSearchBridge",
-        ),
-        ("compile PythonCall", sys.executable, "-c", "import juliacall"),
-    ]
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda job: run(*job, environment=found.environment()), jobs))
+        ],
+        "compile PythonCall": [sys.executable, "-c", "import juliacall"],
+    }
+    announce(f"compiling for Julia {found.version}, which takes a few minutes")
+    with ThreadPoolExecutor() as pool, tqdm(bar_format="{elapsed}", leave=False) as clock:
+        jobs = [
+            pool.submit(run, purpose, *command, environment=found.environment())
+            for purpose, command in commands.items()
+        ]
+        while wait(jobs, timeout=2).not_done:
+            clock.refresh()
+    for job in jobs:
+        job.result()
     announce("done")

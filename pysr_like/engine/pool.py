@@ -57,31 +57,38 @@ def lease(threads: int | None = None, journal: Sequence[Recipe] = ()) -> Iterato
 
 def _take(threads: int | None, entries: Sequence[Recipe]) -> Engine:
     threads = threads or default_threads()
-    with _lock:
-        for engine in [engine for engine in _idle if not engine.alive]:
-            _idle.remove(engine)
-            engine.close()
-        fitting = [e for e in reversed(_idle) if e.threads == threads and can_replay(e, entries)]
-        if fitting:
-            engine = max(fitting, key=lambda engine: len(engine.replayed[: len(entries)]))
-            _idle.remove(engine)
+    while engine := _take_idle(threads, entries):
+        if not _is_spent(engine):
             return engine
+        engine.close()
     engine = Engine(threads)
     _started.add(engine)
     return engine
 
 
+def _take_idle(threads: int, entries: Sequence[Recipe]) -> Engine | None:
+    with _lock:
+        fitting = [e for e in reversed(_idle) if e.threads == threads and can_replay(e, entries)]
+        if not fitting:
+            return None
+        engine = max(fitting, key=lambda engine: len(engine.replayed[: len(entries)]))
+        _idle.remove(engine)
+        return engine
+
+
 def _give_back(engine: Engine) -> None:
-    if engine.alive and engine.memory() > IDLE_MEMORY_LIMIT:
-        with contextlib.suppress(EngineError):
-            engine.call("shrink")
-        if engine.memory() > IDLE_MEMORY_LIMIT:
-            engine.close()
     if engine.alive:
         with _lock:
             _idle.append(engine)
             if len(_idle) > MOST_IDLE_ENGINES:
                 _idle.pop(0).close()
+
+
+def _is_spent(engine: Engine) -> bool:
+    if engine.memory() > IDLE_MEMORY_LIMIT:
+        with contextlib.suppress(EngineError):
+            engine.call("shrink")
+    return not engine.alive or engine.memory() > IDLE_MEMORY_LIMIT
 
 
 @atexit.register

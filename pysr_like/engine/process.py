@@ -15,7 +15,7 @@ from typing import Any
 
 from . import wire
 from .console import Console
-from .errors import EngineError, EngineLost, how_it_ended, lost
+from .errors import EngineError, EngineLost, how_it_ended, lost, never_started
 from .installation import installation
 
 POLL_SECONDS = 0.1
@@ -140,7 +140,8 @@ class Engine:
         try:
             yield
         except (EOFError, ConnectionError):
-            raise lost(how_it_ended(self._process.wait()), self._last_words()) from None
+            explain = lost if self._machine_memory else never_started
+            raise explain(how_it_ended(self._process.wait()), self._last_words()) from None
         except BaseException:
             self.close()
             raise

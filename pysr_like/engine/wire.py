@@ -6,7 +6,9 @@ column-major contents of each array it mentions. julia/bridge/src/wire is the ot
 
 from __future__ import annotations
 
+import itertools
 import struct
+from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import Any
 
@@ -29,8 +31,8 @@ class Pickled(bytes):
         return cls(cloudpickle.dumps(value))
 
 
-def pack(value: Any) -> list[Any]:
-    """The buffers that make up the message for `value`. Raises TypeError unless it is plain."""
+def pack(value: Any) -> Iterator[bytes | memoryview]:
+    """The pieces of the message for `value`. Raises TypeError at once unless it is plain."""
     contents = []
 
     def extension(item: Any) -> Any:
@@ -38,7 +40,7 @@ def pack(value: Any) -> list[Any]:
             native = item.dtype.newbyteorder("=")
             if native not in _ELEMENT_TYPES or item.ndim == 0:
                 return item.tolist()
-            contents.append(_bytes_of(np.asarray(item, dtype=native, order="F")))
+            contents.append(_column_major(np.asarray(item, dtype=native)))
             header = np.array([_ELEMENT_TYPES.index(native), *item.shape], dtype="<i8")
             return msgpack.ExtType(_ARRAY, header.tobytes())
         if isinstance(item, complex | np.complexfloating):
@@ -50,7 +52,7 @@ def pack(value: Any) -> list[Any]:
         raise TypeError(f"a {type(item).__name__} is not plain data")
 
     packed = msgpack.packb(value, default=extension, unicode_errors="surrogateescape")
-    return [len(packed).to_bytes(8, "little") + packed, *contents]
+    return itertools.chain([len(packed).to_bytes(8, "little") + packed], *contents)
 
 
 def unpack(stream: BufferedIOBase) -> Any:
@@ -72,6 +74,15 @@ def unpack(stream: BufferedIOBase) -> Any:
     length = fill(np.empty(1, dtype="<i8"))[0]
     packed = fill(np.empty(length, dtype=np.uint8))
     return msgpack.unpackb(packed.data, ext_hook=extension, unicode_errors="surrogateescape")
+
+
+def _column_major(array: np.ndarray) -> Iterator[bytes | memoryview]:
+    """Reorders in pieces that stay in the cache, and so makes no second copy of a large table."""
+    if array.flags.f_contiguous:
+        yield _bytes_of(array)
+        return
+    for piece in np.nditer(array, ["external_loop", "buffered"], order="F", buffersize=1 << 15):
+        yield np.asarray(piece).tobytes()
 
 
 def _bytes_of(column_major: np.ndarray) -> memoryview:

@@ -52,7 +52,9 @@ def test_an_engine_killed_while_idle_is_replaced():
 def test_an_engine_that_has_grown_is_retired(monkeypatch):
     with lease() as engine:
         monkeypatch.setattr(pool, "IDLE_MEMORY_LIMIT", engine.memory() / 4)
-    assert not engine.alive
+    with lease() as replacement:
+        assert replacement.alive
+        assert not engine.alive
 
 
 def test_a_julia_error_leaves_the_engine_usable():

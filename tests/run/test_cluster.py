@@ -40,7 +40,7 @@ def test_multiprocessing_gives_the_local_front(regressor, table, rows):
 
 def test_slurm_goes_through_sbatch(regressor, table, rows, tmp_path, monkeypatch):
     programs = {
-        "sbatch": 'cp "$1" job.sh; setsid bash job.sh >job.log 2>&1 & echo "Submitted batch job $!"',
+        "sbatch": 'cp "$1" job.sh; setsid bash job.sh >job.log 2>&1 & echo "Job $!"',
         "scancel": 'kill -- "-$1"',
     }
     for name, body in programs.items():

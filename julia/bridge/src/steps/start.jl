@@ -30,7 +30,11 @@ function serve(::Val{:start}, request::Request)
     return Request("reports" => reports, "compiling" => compile_seconds() - compiling)
 end
 
-serve(::Val{:finish}, ::Request) = (empty!(RUNS); nothing)
+function serve(::Val{:finish}, ::Request)
+    empty!(RUNS)
+    SHRINK_AFTER_REPLY[] = Base.gc_live_bytes() > 300e6
+    return nothing
+end
 
 function fingerprint(@nospecialize(value), checksum::UInt32)
     message = Message(value)

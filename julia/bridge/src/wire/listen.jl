@@ -11,11 +11,17 @@ const STOP = Threads.Atomic{Bool}(false)
 serve(::Val{:echo}, request::Request) = request
 
 "Hand back to the system whatever memory is no longer in use."
-function serve(::Val{:shrink}, ::Request)
+function shrink()
+    SHRINK_AFTER_REPLY[] = false
     GC.gc()
     Sys.islinux() && ccall(:malloc_trim, Cint, (Csize_t,), 0)
     return nothing
 end
+
+serve(::Val{:shrink}, ::Request) = shrink()
+
+"Set by a request that lets go of much memory, so that Python need not wait for the collection."
+const SHRINK_AFTER_REPLY = Ref(false)
 
 "Answer requests on the socket `descriptor` until Python closes it."
 function listen(descriptor::Int)
@@ -25,10 +31,11 @@ function listen(descriptor::Int)
     write_message(replies, Message(Request("value" => Sys.total_memory())))
     while !eof(requests)
         write_message(replies, answer(requests))
+        SHRINK_AFTER_REPLY[] && shrink()
     end
 end
 
-function answer(requests::IO)
+@noinline function answer(requests::IO)
     name, request = read_message(requests)::Vector{Any}
     try
         # Requests define methods that later requests call.
