@@ -149,7 +149,7 @@ def operators(fits: int = 500) -> None:
     print(f"{fits} fits, each with a new operator: {peaks} MB at most in each quarter")
 
 
-def dask(iterations: int = 200) -> None:
+def dask(iterations: int = 100) -> None:
     from distributed import Client
 
     from pysr_like.run.cluster import ClusterSteps
@@ -157,7 +157,7 @@ def dask(iterations: int = 200) -> None:
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with Client(n_workers=2, threads_per_worker=1, **options):
-        regressor(niterations=60, parallelism="dask").fit(*table())
+        regressor(timeout_in_seconds=5, parallelism="dask").fit(*table())
         local = seconds_to_fit(regressor(niterations=iterations), *table())
         model = regressor(niterations=iterations, parallelism="dask")
         with timed(ClusterSteps, "step") as steps, timed(Crew, "ask") as waits:
@@ -171,12 +171,12 @@ def dask(iterations: int = 200) -> None:
             return replies
 
         with mock.patch.object(Crew, "ask", weighed):
-            model.fit(*table())
+            model.set_params(niterations=20).fit(*table())
     print(f"Dask, two one-thread workers: {local / shared:.0%} of the two-thread rate")
     print(
         f"per step: {1e3 * np.mean(steps):.1f} ms, of which the coordinator takes "
         f"{1e3 * (sum(steps) - sum(waits)) / len(steps):.1f} ms; "
-        f"{sum(traffic) / len(steps) / 1e3:.1f} kB travel"
+        f"{sum(traffic) / 20 / 1e3:.1f} kB travel"
     )
 
 

@@ -16,7 +16,7 @@ from .tracks import Track
 FIRST_SAVE_SECONDS = 1.0
 SAVE_EVERY_SECONDS = 3.0
 # Saves that are slow come less often, so that they take at most this share of the run.
-SAVING_SHARE = 0.015
+SAVING_SHARE = 0.01
 # How far past the time limit the last scoring of the front may go before time is set aside for it.
 WRAP_UP_SECONDS = 0.3
 
@@ -27,7 +27,8 @@ class Loop:
     ) -> None:
         self._tracks, self._settings, self._save, self._show = tracks, settings, save, show
         self._deadline = math.inf
-        self._wrap_up = 0.0
+        # What a pass over a large table was last seen to take.
+        self._seconds_to_score = 0.0
         self.failures: list[str] = []
 
     def run(self, steps: LocalSteps, task: dict[str, Any]) -> None:
@@ -74,10 +75,14 @@ class Loop:
 
     def _collect(self, steps: LocalSteps) -> None:
         """Fetch the fronts and states."""
-        began = time.monotonic()
+        began, unscored = time.monotonic(), self._count_unscored()
         for output, track in enumerate(self._tracks):
             track.note_results(steps.results(output, self._seconds_left()))
-        self._wrap_up = max(0, time.monotonic() - began - WRAP_UP_SECONDS)
+        if unscored:
+            self._seconds_to_score = (time.monotonic() - began) / unscored
+
+    def _count_unscored(self) -> int:
+        return sum(track.count_unscored() for track in self._tracks)
 
     def _goes_on(self, track: Track) -> bool:
         return (
@@ -88,7 +93,8 @@ class Loop:
         )
 
     def _seconds_left(self) -> float:
-        return max(0.0, self._deadline - self._wrap_up - time.monotonic())
+        set_aside = max(0.0, self._seconds_to_score * self._count_unscored() - WRAP_UP_SECONDS)
+        return max(0.0, self._deadline - set_aside - time.monotonic())
 
     def _evaluations_left(self, track: Track) -> int:
         if self._settings.max_evals is None:

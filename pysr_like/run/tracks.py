@@ -18,6 +18,8 @@ class Track:
     # Both count from the start of this fit.
     iterations: float = 0
     evaluations: int = 0
+    # On a large table, the losses of the leaders that have had their pass over all rows.
+    _scored: set[float] = field(default_factory=set)
     _first: Report | None = None
     _state_is_current: bool = False
 
@@ -32,9 +34,16 @@ class Track:
         self._state_is_current = False
 
     def note_results(self, results: Report) -> None:
-        self.front = self.leaders = results["front"]
-        self.state = results["state"]
+        if self.leaders is self.front:
+            self.leaders = results["front"]
+        self.front, self.state = results["front"], results["state"]
+        self._scored = {row["loss"] for row in self.leaders}
         self._state_is_current = True
+
+    def count_unscored(self) -> int:
+        if self.leaders is self.front:
+            return 0
+        return sum(row["loss"] not in self._scored for row in self.leaders)
 
     def state_to_resume(self) -> dict[str, Any]:
         """The last state, with the equations that must survive if it is outdated or unreadable."""

@@ -125,7 +125,8 @@ def test_kill_9_while_saving_leaves_a_checkpoint_and_no_engine(has_ended):
     ids=["crash", "exit"],
 )
 def test_user_code_that_ends_julia(regressor, table, early_checkpoint, fault, complaint):
-    model = regressor(niterations=ENDLESS, loss_function=turning_bad(fault))
+    # When two threads crash at once, Julia may die before it prints where.
+    model = regressor(niterations=ENDLESS, loss_function=turning_bad(fault), parallelism="serial")
     with pytest.raises(EngineLost, match=complaint):
         model.fit(*table)
     assert_front_is_kept(model, *table)

@@ -1,9 +1,13 @@
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pysr_like import jl
+from pysr_like.engine import EngineLost
+from pysr_like.run import loop
+from pysr_like.run.stepping import LocalSteps
 
 ENDLESS = 10**9
 
@@ -71,3 +75,25 @@ def test_fits_from_several_threads_agree(regressor, table, rows):
     for thread in threads:
         thread.join()
     assert rows(models[0]) == rows(models[1])
+
+
+def test_a_front_from_a_sample_of_rows_has_losses_on_all_of_them(regressor, table, monkeypatch):
+    """Whether the search ends well or its engine is lost between two saves."""
+    X, y = table
+    step = LocalSteps.step
+
+    def step_then_die(self, *arguments):
+        report = step(self, *arguments)
+        if Path("outputs/run/checkpoint.bin").exists():
+            self.engine.kill()
+        return report
+
+    finished = regressor(batching=True, batch_size=20, run_id="finished").fit(X, y)
+    monkeypatch.setattr(loop, "FIRST_SAVE_SECONDS", 0)
+    monkeypatch.setattr(LocalSteps, "step", step_then_die)
+    lost = regressor(batching=True, batch_size=20)
+    with pytest.raises(EngineLost):
+        lost.fit(X, y)
+    for model in (finished, lost):
+        for index, loss in enumerate(model.equations_.loss):
+            assert loss == pytest.approx(np.mean((model.predict(X, index) - y) ** 2))

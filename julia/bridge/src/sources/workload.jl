@@ -50,10 +50,28 @@ function rehearse_fit(description, X, y, weights=nothing; guesses=[])
     rehearsed("losses"; description, trees=[tree], X, y, weights)
 end
 
+"A large table, a warm start and a cluster's step."
+function rehearse_long_run(X, y)
+    description = example_description()
+    description["search"] = (; description["search"]..., batch_size=20)
+    start(state) = rehearsed("start"; description, X, outputs=[(; guesses=[], y, weights=nothing, state)], seed=0)
+    start(nothing)
+    islands = Any[0:(rehearsed("count_islands"; output=0) - 1)...]
+    briefing = rehearsed("briefing"; output=0)
+    outcomes = rehearsed("jobs"; output=0, islands, briefing, seconds=60.0, evaluations=10^9)
+    rehearsed("merge"; output=0, outcomes)
+    rehearsed("import_islands"; output=0, islands, states=rehearsed("export_islands"; output=0, islands))
+    state = rehearsed("results"; output=0)["state"]
+    start(with_changes(state, (:front => [], :outdated => true)))
+    start(with_changes(state, (:fingerprint => nothing,)))
+    rehearsed("finish")
+end
+
 function rehearse_numbers()
     X = randn(Xoshiro(0), 40, 2)
     y = 2.5 .* cos.(X[:, 1]) .+ X[:, 2] .^ 2
     rehearse_fit(example_description(), X, y)
+    rehearse_long_run(X, y)
     metres, area = [0.0, 1, 0, 0, 0, 0, 0], [0.0, 2, 0, 0, 0, 0, 0]
     units = (; X=Any[Any[zero(metres)...], Any[metres...]], y=Any[Any[area...]], dimensionless_constants=false)
     rehearse_fit(example_description(; units, early_stop=1e-9), X, y, ones(40); guesses=[[Any["c", 1.0]]])

@@ -77,9 +77,10 @@ end
 
 "A loss may read files or global variables, which no fingerprint covers."
 function scores_as_before(search::Search)
-    isempty(search.archive) && return true
-    best = last(search.archive)
-    return LawSearch.score(LawSearch.Scorer(search.problem), best.tree) == best.loss
+    (; problem, archive) = search
+    is_slow = LawSearch.is_opaque(problem.loss) && !isempty(archive)
+    scorer = LawSearch.Scorer(problem)
+    return all(member -> LawSearch.score(scorer, member.tree) == member.loss, is_slow ? archive[[begin, end]] : archive)
 end
 
 function trees_of(problem::Problem, @nospecialize(trees), argument::String)
