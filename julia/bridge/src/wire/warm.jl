@@ -21,9 +21,10 @@ function keep_compiled(@nospecialize(workload))
         invokelatest(workload)
         ccall(:jl_tag_newly_inferred_disable, Cvoid, ())
     else
-        before = length(Base.newly_inferred)
+        inferred = (isdefined(Base, :newly_inferred) ? Base : Core.Compiler).newly_inferred
+        before = length(inferred)
         invokelatest(workload)
-        for code in Base.newly_inferred[(before + 1):end]
+        for code in inferred[(before + 1):end]
             Base.isdispatchtuple(code.def.specTypes) && precompile(code.def.specTypes)
         end
     end
