@@ -35,15 +35,19 @@ def describe_rules(
     argument = "complexity_of_operators"
     for position, label, cost in _entries(argument, options.complexity_of_operators, operators):
         costs[position] = _cost(label, cost)
+    maxsize = checks.integer("maxsize", options.maxsize, 1, MAX_SIZE)
+    constant_cost = _cost("complexity_of_constants", options.complexity_of_constants)
+    if mapping is None and round(min(constant_cost, *variable_costs)) > maxsize:
+        raise ValueError(
+            f"`maxsize` is {maxsize}, less than any variable's or constant's complexity."
+        )
     return {
-        "maxsize": checks.integer("maxsize", options.maxsize, 1, MAX_SIZE),
+        "maxsize": maxsize,
         "maxdepth": min(checks.integer("maxdepth", maxdepth, 1), MAX_SIZE),
         "constraints": _argument_caps(options.constraints, operators),
         "nested_constraints": _nesting_caps(options.nested_constraints, operators),
         "complexity_of_operators": costs,
-        "complexity_of_constants": _cost(
-            "complexity_of_constants", options.complexity_of_constants
-        ),
+        "complexity_of_constants": constant_cost,
         "complexity_of_variables": variable_costs,
         "complexity_mapping": mapping,
     }

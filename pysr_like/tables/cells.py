@@ -16,6 +16,8 @@ _SCALAR_TYPE = re.compile(r"U?Int\d*|BigInt|(Float|ComplexF)\d+|Bool|String|Char
 
 def cell_table(table: Any, argument: str) -> NDArray[np.object_]:
     """Give a 2D array of cells. `np.asarray` would unpack cells that are lists."""
+    if isinstance(table, np.ndarray) and table.ndim == 2:
+        return np.asarray(table, dtype=object)
     if hasattr(table, "columns"):
         # Column by column, so that integers beside floats stay integers.
         rows: list[Any] = list(zip(*(table[label] for label in table.columns), strict=True))
@@ -34,6 +36,8 @@ def cell_targets(y: Any, argument: str, fields: list[list[str]]) -> NDArray[np.o
     """Give one column of cells per output. A list in a row of `y` may itself be one value."""
     if hasattr(y, "columns"):
         return cell_table(y, argument)
+    if isinstance(y, np.ndarray) and y.ndim == 1:
+        return cell_table(y[:, np.newaxis], argument)
     rows = checks.sequence(argument, y)
     if len(fields) == 1 and _SCALAR_TYPE.fullmatch(fields[0][1]):
         has_columns = bool(rows) and checks.is_sequence(rows[0])
@@ -44,6 +48,8 @@ def cell_targets(y: Any, argument: str, fields: list[list[str]]) -> NDArray[np.o
 
 
 def plain_table(table: NDArray[np.object_], argument: str) -> NDArray[np.object_]:
+    if set(map(type, table.flat)) <= {bool, int, float, str}:
+        return table
     result = np.empty_like(table)
     for index, cell in np.ndenumerate(table):
         try:

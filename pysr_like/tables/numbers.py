@@ -26,9 +26,8 @@ def finite(array: NDArray[Any], dtype: DTypeLike, original: Any, argument: str) 
     """Cast to `dtype`, and name the first cell that is not finite."""
     with np.errstate(over="ignore", invalid="ignore"):
         cast = array.astype(dtype, copy=False)
-        flat = cast.ravel(order="K")
         # One pass at memory speed, with no array of flags.
-        if np.isfinite(flat @ flat) or np.isfinite(flat).all():
+        if np.isfinite(cast.sum()) or np.isfinite(cast).all():
             return cast
     index = tuple(np.argwhere(~np.isfinite(cast))[0])
     where = place(original, argument, index)

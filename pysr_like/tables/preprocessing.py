@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 FOREST_ROWS = 5_000
 # A Gaussian process takes cubic time: its kernel is fitted on fewer rows than it smooths.
-KERNEL_ROWS = 400
+KERNEL_ROWS = 300
 SMOOTHED_ROWS = 5_000
 
 

@@ -44,6 +44,8 @@ def test_wrong_keywords_name_the_right_one(keyword, advice):
     ("parameters", "message"),
     [
         ({"maxsize": 10**9}, "`maxsize` must be a whole number from 1 to 1000"),
+        ({"complexity_of_variables": 20, "complexity_of_constants": 20}, "`maxsize` is 12"),
+        ({"unary_operators": ["log(x) = log(abs(x))"]}, "calls itself without end"),
         ({"niterations": -1}, "`niterations`"),
         ({"timeout_in_seconds": float("nan")}, "`timeout_in_seconds`"),
         ({"precision": 16}, "`precision` must be one of 32, 64"),

@@ -17,6 +17,19 @@ def test_a_template_fills_its_holes_for_each_output_and_exports(quick, X):
     np.testing.assert_allclose(model.predict(X), y)
 
 
+def test_a_hole_without_arguments_is_a_constant(quick, X):
+    spec = TemplateExpressionSpec("f(a, b) + g() * c", ["f", "g"], NAMES)
+    model = quick(expression_spec=spec).fit(X, X[:, 0] * X[:, 1] + 2.5 * X[:, 2])
+    assert str(model.sympy()) == "x0*x1 + 2.5*x2"
+
+
+def test_an_operator_named_like_a_built_in_does_not_change_the_template(quick, X):
+    spec = TemplateExpressionSpec("f(a)^2", ["f"], NAMES)
+    model = quick(expression_spec=spec, operators={1: ["square(x) = x + 100"]}, niterations=0)
+    model.set_params(guesses=[{"f": "#1"}]).fit(X, X[:, 0] ** 2)
+    np.testing.assert_allclose(model.predict(X), X[:, 0] ** 2)
+
+
 def test_parameters_are_fitted_for_each_category(quick, X):
     spec = TemplateExpressionSpec("p[c] * f(a) + q[1] * b", ["f"], NAMES, {"p": 2, "q": 1})
     X[:, 2] = 1 + np.arange(len(X)) % 2

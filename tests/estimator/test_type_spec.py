@@ -64,7 +64,8 @@ def test_vector_constants_are_fitted_and_predictions_are_numpy(quick):
 
 
 def test_values_of_many_field_types_come_back_unchanged(quick):
-    types = "UInt64 Char Symbol Bool Vector{String} Matrix{Int8} Tuple{Int,String} Union{Nothing,BigInt}"
+    types = "UInt64 Char Symbol Bool Vector{String} Matrix{Int8} Tuple{Int,String}"
+    types += " Union{Nothing,BigInt}"
     spec = TypeSpec("Mixed", {f"f{i}": type for i, type in enumerate(types.split())})
     cell = (
         2**64 - 1,
@@ -124,3 +125,5 @@ def test_predict_names_the_row_that_has_no_value(quick):
     model = quick(type_spec=spec, operators={1: ["down(a) = Code(a.n - 1)"]})
     with pytest.raises(ValueError, match="row 2"):
         model.fit([[1], [2]], [0, 1]).predict([[5], [4], [0], [3]])
+    with pytest.raises(ValueError, match=r"X.*row 1, column 0.*`is_valid`"):
+        model.fit([[1], [-2]], [0, 1])

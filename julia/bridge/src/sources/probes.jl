@@ -62,7 +62,14 @@ The results of `f` on each list of arguments. It may throw on some, which in a s
 candidate invalid. If it throws on all, for more than being out of its domain, `argument` is at fault.
 """
 function tried(argument::String, label::String, @nospecialize(f), lists::Vector{Vector{Any}}, @nospecialize(returns::Type))
-    outcomes = Any[attempt(f, arguments) for arguments in lists]
+    outcomes = Any[]
+    for arguments in lists
+        outcome = attempt(f, arguments)
+        # Such as `log(x) = log(abs(x))`, where the definition hides the function that it means to call.
+        outcome isa Thrown && outcome.error isa StackOverflowError &&
+            throw(InputError(argument, label * "calls itself without end. Write `Base.name` for a function that it hides."))
+        push!(outcomes, outcome)
+    end
     results = filter(outcome -> !(outcome isa Thrown), outcomes)
     if isempty(results) && !any(outcome -> outcome.error isa DomainError, outcomes)
         throw(InputError(argument, label * explain(outcomes[1].error) * precision_hint(f, lists[1])))

@@ -19,13 +19,15 @@ function read_columns(values::ValueType, @nospecialize(X))
 end
 
 function read_column(values::ValueType, argument::String, cells::Vector{Any}, j::Union{Nothing,Int})
-    V = values.domain.type
+    V, is_valid = values.domain.type, values.domain.is_valid
     column = Vector{V}(undef, length(cells))
     for i in eachindex(cells)
         try
             column[i] = read_cell(V, cells[i], values.home)
-        catch error
-            throw(InputError(argument, "row $(i - 1)$(j === nothing ? "" : ", column $(j - 1)"): $(explain(error))"))
+            # The evaluator checks only what operators give. Targets may be placeholders.
+            j === nothing || is_valid === nothing || is_valid(column[i]) || error("the value fails `is_valid`")
+        catch fault
+            throw(InputError(argument, "row $(i - 1)$(j === nothing ? "" : ", column $(j - 1)"): $(explain(fault))"))
         end
     end
     return column

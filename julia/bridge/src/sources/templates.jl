@@ -52,9 +52,14 @@ function template_body(dialect::Dialect, template::Template, column_count::Int)
     any(name -> any(operator -> operator.name == String(name), BUILTIN_OPERATORS), names) && return nothing
     arguments = Any[]
     for position in length(BUILTIN_OPERATORS) .+ eachindex(names)
-        hole = (inputs...) -> traced_call(position, convert.(Traced, inputs)...)
+        # On the wire every call has an argument, which a hole that takes none ignores.
+        hole = (inputs...) -> traced_call(position, convert.(Traced, isempty(inputs) ? (0,) : inputs)...)
         push!(arguments, length(arguments) < length(template.holes) ? hole : TracedVector(position))
     end
     body = trace(template.combine, append!(arguments, traced_variables(column_count)))
-    return body === nothing ? nothing : body_on_wire(body, Operator[Operator(String(name), 1, identity) for name in names])
+    body === nothing && return nothing
+    items = body_on_wire(body, Operator[Operator(String(name), 1, identity) for name in names])
+    # Python would read a built-in's name as the user's operator of that name.
+    is_redefined(item) = item[1] == "f" && any(own -> own.code == 0 && own.name == item[2], dialect.language.operators)
+    return any(is_redefined, items) ? nothing : items
 end
