@@ -3,8 +3,9 @@
 python -m benchmarks.interface
 python -m benchmarks.interface --only predict exports
 
-A fit ends on finding its exact law. "first" includes compiling the user's Julia code, and
-"again" is the best of the later calls. Julia's one-time set-up is taken as done.
+A fit ends on finding its exact law; one that shows about 10 s ran into its time limit instead.
+"first" includes compiling the user's Julia code, and "again" is the best of the later calls.
+Julia's one-time set-up is taken as done.
 """
 
 import argparse
