@@ -212,13 +212,18 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
             self.refresh()
         return self
 
+    @property
+    def equation_file_contents_(self) -> list[Any]:
+        """For each output, the columns of `equations_` that `hall_of_fame.csv` holds."""
+        return [front.summary[["complexity", "loss", "equation"]] for front in self._fronts()]
+
     def __getstate__(self) -> dict[str, Any]:
         """Plain data, so that a pickle outlasts changes to our classes."""
         state: dict[str, Any] = {
             "version": PICKLE_VERSION,
             "parameters": saving.pickled_parameters(self),
         }
-        own = {*saving.NAMES, "_fitted", "fronts_"}
+        own = {*saving.NAMES, "_fitted", "fronts_", "expression_spec_", "logger_"}
         state["attributes"] = {name: value for name, value in vars(self).items() if name not in own}
         if hasattr(self, "_fitted"):
             # The user may have dropped rows from `equations_`.
@@ -264,6 +269,3 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
         self.run_id_ = folder and folder.name
         self.output_directory_ = folder and str(folder.parent)
         self.interrupted_ = fitted.interrupted
-        self.equation_file_contents_ = [
-            front.summary[["complexity", "loss", "equation"]] for front in self.fronts_
-        ]

@@ -62,6 +62,21 @@ def test_arithmetic_loads_and_predicts_without_julia(quick, X, run_python):
     assert printed.strip() == "[0.5 0. ] 1/(1 + exp(-x0)) []"
 
 
+def test_a_pickle_refers_to_no_class_that_may_change(quick, X):
+    modules = set()
+
+    class Recorder(pickle.Unpickler):
+        def find_class(self, module, name):
+            modules.add(module)
+            return super().find_class(module, name)
+
+    spec = TemplateExpressionSpec("f(a) + b", ["f"], ["a", "b", "c"])
+    Path("m.pkl").write_bytes(pickle.dumps(quick(expression_spec=spec).fit(X, X[:, 0] + X[:, 1])))
+    with open("m.pkl", "rb") as file:
+        Recorder(file).load()
+    assert {m for m in modules if not m.startswith("numpy")} == {"pysr_like.estimator"}
+
+
 def test_a_pickle_keeps_the_rows_that_the_user_kept(quick, X):
     model = quick().fit(X, X[:, 0] * X[:, 1] + X[:, 2])
     model.equations_ = model.equations_.query("complexity < 5")
