@@ -7,7 +7,7 @@ function rehearse_reals()
     search = step!(step!(Search(problem)))
     is_settled(search), is_satisfied!(search, (_, _) -> false), front(search)
     restore(problem, snapshot(search); rescore=true)
-    foreach(move -> precompile(move, (Bench, Sum)), MOVE_FUNCTIONS)
+    foreach(move -> precompile(move, (Workshop, Sum)), MOVE_FUNCTIONS)
     return nothing
 end
 

@@ -1,12 +1,12 @@
 "Rows that constants are fitted to, in double precision whatever the user's."
-struct Sample
-    data::Dataset{Float64}
-    loss::RowLoss
+mutable struct Sample # so that it hashes by identity
+    const data::Dataset{Float64}
+    const loss::RowLoss
     "For squared error, the roots of the weights, scaled so that the loss is a plain sum of squares."
-    root_weights::Vector{Float64}
+    const root_weights::Vector{Float64}
     "The loss at or below which a fit to these rows is exact."
-    exact_loss::Float64
-    perfect_loss::Float64
+    const exact_loss::Float64
+    const perfect_loss::Float64
 end
 
 function Sample(problem::Problem, source::Dataset, loss::RowLoss)
@@ -36,14 +36,23 @@ end
 # Iteratively reweighted least squares: the parabola with the loss's slope, and its vertex as far
 # away as the target is. That majorises robust losses and is Fisher scoring for likelihoods.
 function linearise!(scales::Slice, residuals::Slice, loss::Elementwise, sample::Sample, predictions::Slice)
-    (; y, weights), total = sample.data, total_weight(sample.data)
-    least_gap = 1e-6 * sum(i -> abs(y[i] - predictions[i]), eachindex(y)) / length(y) + floatmin(Float64)
-    for i in eachindex(y)
-        at(p) = weights === nothing ? row_loss(loss, p, y[i]) : row_loss(loss, p, y[i], weights[i])
-        gap = max(abs(y[i] - predictions[i]), least_gap)
-        h = max(1e-4 * min(gap, abs(predictions[i]) + least_gap), 4eps(predictions[i]))
-        slope = (at(predictions[i] + h) - at(predictions[i] - h)) / (2h * total)
-        scales[i] = isfinite(slope) ? sqrt(abs(slope) / 2gap) : 0.0
+    y, weights = Slice(sample.data.y, 0), sample.data.weights
+    at = weights === nothing ? (p, i) -> row_loss(loss, p, y[i]) : (p, i) -> row_loss(loss, p, y[i], @inbounds weights[i])
+    return reweight!(at, scales, residuals, predictions, y, row_count(sample), total_weight(sample.data))
+end
+
+function reweight!(at::F, scales::Slice, residuals::Slice, predictions::Slice, y::Slice, rows::Int, total::Float64) where {F}
+    gaps = 0.0
+    @simd for i in 1:rows
+        gaps += abs(y[i] - predictions[i])
+    end
+    least_gap = 1e-5 * gaps / rows + floatmin(Float64)
+    @simd ivdep for i in 1:rows
+        p = predictions[i]
+        gap = max(abs(y[i] - p), least_gap)
+        h = max(1e-4 * min(gap, abs(p) + least_gap), 1e-15 * abs(p))
+        slope = (at(p + h, i) - at(p - h, i)) / (2h * total)
+        scales[i] = ifelse(isfinite(slope), real_sqrt(abs(slope) / 2gap), 0.0)
         residuals[i] = -copysign(scales[i] * gap, slope)
     end
 end

@@ -29,32 +29,33 @@ end
 "Fit the free constants of `tree` in place, to convergence."
 function converge!(fitter::Fitter, tree::Tree)
     constants = load!(fitter.tape, tree)
-    loss = fit!(fitter, constants; iterations=fitter.tape.sample.loss isa SquaredError ? 30 : 80, tolerance=1e-10)
+    # Reweighting converges only linearly.
+    loss = fit!(fitter, constants; iterations=40, tolerance=fitter.tape.sample.loss isa SquaredError ? 1e-10 : 2e-6)
     store!(tree, fitter.tape, constants)
     return loss
 end
 
 """
-The simplest number within `margin` of `x`, or `nothing`: an integer, a small fraction or one of π.
-Each family is tried only if its members lie far apart beside the margin, so that a match means
-something.
+The simplest number within `reach` of `x`, or `nothing`: an integer, a small fraction or one of π.
+Each family is tried only if its members lie far apart beside `doubt`, the uncertainty of `x`, so
+that a match means something.
 """
-function simple_number(x::Float64, margin::Float64)
+function simple_number(x::Float64, reach::Float64, doubt::Float64)
     for unit in (1.0, Float64(π)), denominator in (1, 2, 3, 4, 5, 6, 8, 10)
         spacing = unit / denominator
         numerator = round(x / spacing)
         rarity = 8 * denominator * (unit == 1 ? 1 : 8)
-        0 < abs(numerator) <= (unit == 1 ? 100 : 8) && margin * rarity < spacing || continue
-        abs(numerator * spacing - x) <= margin && return numerator * unit / denominator
+        0 < abs(numerator) <= (unit == 1 ? 100 : 8) && doubt * rarity < spacing || continue
+        abs(numerator * spacing - x) <= reach && return numerator * unit / denominator
     end
     return nothing
 end
 
-"The shortest decimal within `margin` of `x`, if it is far shorter than chance would give."
-function short_decimal(x::Float64, margin::Float64)
+"The shortest decimal within `reach` of `x`, if it is far shorter than chance would give."
+function short_decimal(x::Float64, reach::Float64, doubt::Float64)
     for digits in 1:9
-        rounded = round(x; sigdigits=digits)
-        abs(rounded - x) <= margin < abs(x) * 10.0^-(digits + 1) && return parse(Float64, decimal_text(x, digits))
+        doubt < abs(x) * 10.0^-(digits + 1) || break
+        abs(round(x; sigdigits=digits) - x) <= reach && return parse(Float64, decimal_text(x, digits))
     end
     return nothing
 end
@@ -86,12 +87,14 @@ end
 "Fit the constants of a tree, and snap them one at a time while the loss stays within `allowed_loss`."
 function fitted_and_snapped(fitter::Fitter, original::Tree)
     tree, loss = fitted_keeping_round(fitter, original)
+    length(tree) == 1 && has_value(tree[1]) && all(iszero, fitter.tape.sample.data.y) && return [constant(0.0)]
     isfinite(loss) || return original
     sample, refused = fitter.tape.sample, Int[]
     ceiling = allowed_loss(sample, loss)
     slack = loss <= sample.exact_loss ? ceiling - sample.perfect_loss : ceiling - loss
+    noise = max(slack, 4 * (loss - sample.perfect_loss) / row_count(sample))
     while (covariance = covariance!(fitter)) !== nothing
-        snap = next_snap(tree, fitter.tape.free, covariance, slack, refused)
+        snap = next_snap(tree, fitter.tape.free, covariance, slack, noise, refused)
         snap === nothing && break
         trial = setindex!(copy(tree), constant(snap[2]), snap[1])
         if converge!(fitter, trial) <= ceiling
@@ -104,12 +107,19 @@ function fitted_and_snapped(fitter::Fitter, original::Tree)
     return tree
 end
 
-function next_snap(tree::Tree, free::Vector{Int}, covariance::Matrix{Float64}, slack::Float64, refused::Vector{Int})
-    for nearest in (simple_number, short_decimal), (k, i) in enumerate(free)
-        i in refused && continue
-        x = real_value(tree[i])
-        value = nearest(x, max(sqrt(abs(slack * covariance[k, k])), 4eps(x)))
-        value === nothing || return (i, value)
+"A position and a better value for it. `slack` is the loss that may be given up, `noise` that of chance."
+function next_snap(tree::Tree, free::Vector{Int}, covariance::Matrix{Float64}, slack::Float64, noise::Float64, refused::Vector{Int})
+    spread(k, loss) = max(sqrt(abs(loss * covariance[k, k])), 4eps(real_value(tree[free[k]])))
+    open = findall(i -> !(i in refused), free)
+    for nearest in (simple_number, short_decimal), k in open
+        value = nearest(real_value(tree[free[k]]), spread(k, slack), spread(k, noise))
+        value === nothing || return (free[k], value)
+    end
+    # One constant of a law often stands in two places. The better-known value serves for both.
+    for k in open, m in eachindex(free)
+        x, twin = real_value(tree[free[k]]), abs(real_value(tree[free[m]]))
+        covariance[m, m] < covariance[k, k] / 100 && spread(k, noise) < abs(x) / 4 || continue
+        abs(abs(x) - twin) <= spread(k, slack) && return (free[k], copysign(twin, x))
     end
     return nothing
 end

@@ -1,11 +1,18 @@
+"""
+How a node depends on the free constants. The tree is linear in those at `LINEAR` leaves, all at
+once, and only `LINEAR` nodes lie above them.
+"""
+@enum Dependence::UInt8 FIXED VARYING LINEAR
+
 "A node of a loaded tree. Its arguments are the node before it and, going left, each `sibling`."
 struct Instruction
     "The operator's position, or 0 for a leaf."
     operator::Int
     code::Int
     sibling::Int
-    "Whether a free constant lies at or below it."
-    varies::Bool
+    dependence::Dependence
+    "The most constants at or below it that it is linear in."
+    linear_count::Int
 end
 
 "Evaluates a tree on a sample, with derivatives in its free constants by one backward sweep."
@@ -17,6 +24,8 @@ mutable struct Tape
     const instructions::Vector{Instruction}
     "The position of each free constant."
     const free::Vector{Int}
+    "Which of those are `LINEAR`, by their place in `free`."
+    const linear::Vector{Int}
     const values::Vector{Slice{Float64}}
     "The derivative of the scaled prediction in each node. At free constants, the Jacobian."
     const adjoints::Vector{Slice{Float64}}
@@ -32,7 +41,7 @@ function Tape(problem::Problem, sample::Sample)
     frame = Frame{Float64}(maximum(op -> op.arity, language.operators))
     frame.rows = row_count(sample)
     nudge = problem.language.domain.type === Float64 ? 1e-7 : 1e-3
-    return Tape(language, sample, frame.rows, frame, [], [], [], [], [], nudge, 0.0)
+    return Tape(language, sample, frame.rows, frame, [], [], [], [], [], [], nudge, 0.0)
 end
 
 "A user's single-precision operator, called on doubles."
@@ -75,18 +84,42 @@ function load!(tape::Tape, tree::Tree)
     for (i, node) in enumerate(tree)
         sibling, varies = i - 1, node.kind == PARAMETER
         for _ in 1:(node.arity)
-            varies |= instructions[sibling].varies
+            varies |= instructions[sibling].dependence != FIXED
             sibling = instructions[sibling].sibling
         end
         operator = node.kind == CALL ? Int(node.index) : 0
-        instructions[i] = Instruction(operator, operator == 0 ? 0 : tape.language.operators[operator].code, sibling, varies)
+        code = operator == 0 ? 0 : tape.language.operators[operator].code
+        linear_count = sum(j -> j == 0 ? 0 : instructions[j].linear_count, linear_arguments(tape, i, code)) + (node.kind == PARAMETER)
+        instructions[i] = Instruction(operator, code, sibling, varies ? VARYING : FIXED, linear_count)
         values[i] = node.kind == VARIABLE ? Slice(tape.sample.data.columns[node.index], 0) : value_slot(tape, i)
         node.kind == PARAMETER && push!(tape.free, i)
         node.kind == CONSTANT && fill_rows!(values[i], real_value(node), tape.rows)
         node.kind == CALL && !varies && execute!(tape, i, values[i])
     end
-    tape.work += 30length(tree)
+    mark_linear!(tape, length(tree))
+    empty!(tape.linear)
+    foreach(k -> instructions[tape.free[k]].dependence == LINEAR && push!(tape.linear, k), eachindex(tape.free))
+    tape.work += 40length(tree)
     return Float64[real_value(tree[i]) for i in tape.free]
+end
+
+"The arguments through which node `i` is linear in the most constants; 0 stands for none."
+function linear_arguments(tape::Tape, i::Int, code::Int)
+    code == code"neg" && return (i - 1, 0)
+    code"+" <= code <= code"/" || return (0, 0)
+    left, right = tape.instructions[i - 1].sibling, i - 1
+    code <= code"-" && return (left, right)
+    prefers_right = code == code"*" && tape.instructions[right].linear_count >= tape.instructions[left].linear_count
+    return (prefers_right ? right : left, 0)
+end
+
+function mark_linear!(tape::Tape, i::Int)
+    (; operator, code, sibling, linear_count) = tape.instructions[i]
+    linear_count > 0 || return nothing
+    tape.instructions[i] = Instruction(operator, code, sibling, LINEAR, linear_count)
+    for argument in linear_arguments(tape, i, code)
+        argument == 0 || mark_linear!(tape, argument)
+    end
 end
 
 "Run node `i` into `result`. The argument at node `swapped` is read from `replacement`."
@@ -103,13 +136,13 @@ end
     return nothing
 end
 
-"The loss with these free constants; Inf if any row is invalid."
-function forward!(tape::Tape, constants::Vector{Float64})
+"The loss with these free constants; Inf if any row is invalid. `LINEAR` says that no others have changed."
+function forward!(tape::Tape, constants::Vector{Float64}, changed::Dependence=VARYING)
     for (value, i) in zip(constants, tape.free)
-        fill_rows!(tape.values[i], value, tape.rows)
+        tape.instructions[i].dependence >= changed && fill_rows!(tape.values[i], value, tape.rows)
     end
     for (i, instruction) in enumerate(tape.instructions)
-        instruction.varies && instruction.operator != 0 && execute!(tape, i, tape.values[i])
+        instruction.dependence >= changed && instruction.operator != 0 && execute!(tape, i, tape.values[i])
     end
     tape.work += (length(constants) + 2) * (8 + 0.08tape.rows)
     (; loss, data, root_weights) = tape.sample
@@ -136,7 +169,7 @@ function guarded(f::F, tape::Tape) where {F}
 end
 
 "After `forward!`, find the residuals and the Jacobian. False if the loss cannot be linearised."
-function backward!(tape::Tape)
+function backward!(tape::Tape, wanted::Dependence=VARYING)
     (; instructions, adjoints, sample) = tape
     root = length(instructions)
     adjoints[root] = adjoint_slot(tape, root)
@@ -147,10 +180,10 @@ function backward!(tape::Tape)
         isfinite(guarded(linearised, tape)) || return false
     end
     for i in root:-1:1
-        instructions[i].varies || continue
+        instructions[i].dependence >= wanted || continue
         argument = i - 1
         while argument != instructions[i].sibling
-            instructions[argument].varies && (adjoints[argument] = pull_back!(tape, i, argument))
+            instructions[argument].dependence >= wanted && (adjoints[argument] = pull_back!(tape, i, argument))
             argument = instructions[argument].sibling
         end
     end

@@ -46,6 +46,8 @@ function Problem(
     batch_size::Int=row_count(data) > LARGE_TABLE ? JUDGE_ROWS : typemax(Int),
 )
     judge = data
+    # Explorers draw their own small samples, so a small judge would only mislead.
+    is_real(language.domain) && loss isa RowLoss && (batch_size = max(batch_size, JUDGE_ROWS))
     if batch_size < row_count(data) && (loss isa RowLoss || loss.batching)
         judge = subset(data, union(random_rows(Xoshiro(0), row_count(data), batch_size), extreme_rows(data)))
     end
@@ -87,4 +89,14 @@ end
 function shared(make::F, problem::Problem, key) where {F}
     slot, guard = @lock problem.lock get!(() -> (Ref{Any}(nothing), ReentrantLock()), problem.cache, key)
     return @lock guard (slot[] === nothing ? (slot[] = make()) : slot[])
+end
+
+"Call `f` with scratch space of type `T` that no other thread is using: an idle one, or `make()`."
+function borrowing(f::F, make::M, ::Type{T}, problem::Problem, key) where {F,M,T}
+    idle = shared(Vector{T}, problem, (T, key))::Vector{T}
+    spare = @lock problem.lock isempty(idle) ? nothing : pop!(idle)
+    scratch = spare === nothing ? make()::T : spare
+    result = f(scratch)
+    @lock problem.lock push!(idle, scratch)
+    return result
 end

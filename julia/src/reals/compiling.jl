@@ -22,7 +22,7 @@ Program(words::Vocabulary) = Program(Node[], Slot[], length(words.language.opera
 
 function compile!(program::Program, formula::Sum)
     empty!(program.tree), empty!(program.slots)
-    emit!(program, formula)
+    emit!(program, formula, true)
     return program.tree
 end
 
@@ -42,16 +42,16 @@ function emit!(program::Program, slot::Slot, value::Float64)
     return push!(program.slots, slot)
 end
 
-function emit!(program::Program, sum::Sum)::Nothing
+function emit!(program::Program, sum::Sum, outermost::Bool=false)::Nothing
     isempty(sum) && push!(program.tree, constant(0.0))
     for (i, t) in enumerate(sum)
-        negated = emit!(program, t)
+        negated = emit!(program, t, outermost)
         i == 1 ? negated && emit!(program, code"neg") : emit!(program, negated ? code"-" : code"+")
     end
 end
 
 "Emit a term, and say whether it has yet to be negated."
-function emit!(program::Program, t::Term)::Bool
+function emit!(program::Program, t::Term, outermost::Bool)::Bool
     started, free_powers = false, 0
     for f in t.factors
         is_free(f) && (free_powers += 1; continue)
@@ -60,8 +60,8 @@ function emit!(program::Program, t::Term)::Bool
         started ? emit!(program, f.power < 0 ? code"/" : code"*") : f.power < 0 && emit!(program, code"inv")
         started = true
     end
-    # Beside free powers, a coefficient is fitted by its logarithm, in which their trade-off is linear.
-    in_exponent = free_powers > 0 && is_free(t) && t.coefficient != 0
+    # Beside free powers, an inner coefficient is fitted by its logarithm, in which their trade-off is linear.
+    in_exponent = !outermost && free_powers > 0 && is_free(t) && t.coefficient != 0
     if free_powers > 0
         emit_free_powers!(program, t, in_exponent)
         started && emit!(program, code"*")

@@ -22,9 +22,14 @@ end
 column_term(shop::Workshop, coefficient::Real=1, power::Real=1) = term(coefficient, column(random_column(shop), power))
 random_pair(shop::Workshop) = [column_term(shop), column_term(shop, chance(shop, 0.75) ? -1 : 1)]
 
-"Something to put inside a function or a bracket. `parts` are sums that have done well elsewhere."
-function random_argument(shop::Workshop, parts::Vector{Sum})::Sum
-    !isempty(parts) && chance(shop, 0.4) && return clone(rand(shop.rng, parts))
+"Something to put inside a function or a bracket."
+function random_argument(shop::Workshop)::Sum
+    argument = random_quantity(shop)
+    return chance(shop, 0.75) ? balance!(shop, argument, DIMENSIONLESS) : argument
+end
+
+function random_quantity(shop::Workshop)::Sum
+    !isempty(shop.parts) && chance(shop, 0.4) && return clone(rand(shop.rng, shop.parts))
     draw = rand(shop.rng)
     draw < 0.25 && return [column_term(shop)]
     draw < 0.8 && return [random_monomial(shop, 0.6)]
@@ -54,21 +59,28 @@ function bring_to_scale!(shop::Workshop, argument::Sum; centred::Bool=false, lar
 end
 
 "A sum of two unlike things, most often a constant and a product."
-function random_binomial(shop::Workshop, parts::Vector{Sum})::Sum
+function random_binomial(shop::Workshop)::Sum
     draw = rand(shop.rng)
     draw < 0.15 && return random_pair(shop)
     draw < 0.25 && return [column_term(shop, 1, 2), column_term(shop, random_sign(shop), 2)]
-    if draw < 0.4 && !isempty(shop.words.unary)
-        return [term(1), term(random_sign(shop), random_function(shop, parts))]
+    draw < 0.35 && offers(shop.words, code"exp") && return saturation(shop, random_argument(shop))
+    if draw < 0.42 && !isempty(shop.words.unary)
+        return [term(1), term(random_sign(shop), random_function(shop))]
     end
-    argument = chance(shop, 0.25) ? [term(1, group([random_monomial(shop, 0.4)], 2))] : random_argument(shop, parts)
+    argument = chance(shop, 0.25) ? [term(1, group([random_monomial(shop, 0.4)], 2))] : random_argument(shop)
     negative = chance(shop, 0.35)
     return push!(scale!(bring_to_scale!(shop, argument; largest=negative ? 1.0 : 8.0), negative ? -1.0 : 1.0), term(1))
 end
 
+"`1 ± exp(k * argument)`: the heart of logistic curves, occupation numbers and relaxation."
+function saturation(shop::Workshop, argument::Sum)::Sum
+    centred = chance(shop, 0.3)
+    scale!(bring_to_scale!(shop, argument; centred, largest=4.0), random_sign(shop))
+    return [term(1, applied(shop.words.positions[code"exp"], argument)), term(centred && chance(shop, 0.8) ? 1 : random_sign(shop))]
+end
+
 function random_unary(shop::Workshop)
-    exponential = shop.words.positions[code"exp"]
-    return exponential != 0 && chance(shop, 0.25) ? exponential : rand(shop.rng, shop.words.unary)
+    return offers(shop.words, code"exp") && chance(shop, 0.25) ? shop.words.positions[code"exp"] : rand(shop.rng, shop.words.unary)
 end
 
 "A factor that applies the unary operator at `position` to a suitably scaled `argument`."
@@ -89,34 +101,35 @@ function function_of(shop::Workshop, position::Int, argument::Sum)
     return applied(position, argument)
 end
 
-function random_function(shop::Workshop, parts::Vector{Sum})::Factor
+function random_function(shop::Workshop)::Factor
     (; functions, language) = shop.words
     position = rand(shop.rng, functions)
     arity = language.operators[position].arity
-    arity == 1 && return function_of(shop, random_unary(shop), random_argument(shop, parts))
-    arguments = Sum[chance(shop, 0.6) ? [column_term(shop)] : random_argument(shop, parts) for _ in 1:arity]
+    arity == 1 && return function_of(shop, random_unary(shop), random_argument(shop))
+    arguments = Sum[chance(shop, 0.6) ? [column_term(shop)] : random_argument(shop) for _ in 1:arity]
     level = chance(shop, 0.4) ? values_of(shop, arguments[1]) : nothing
     level === nothing || (arguments[end] = [term(rand(shop.rng, level))])
     return Factor(APPLIED, position, shuffle!(shop.rng, arguments), 1.0, false)
 end
 
 "A function or a bracket, to the power 1."
-function random_base(shop::Workshop, parts::Vector{Sum}, function_share::Float64)
+function random_base(shop::Workshop, function_share::Float64)
     wants_function = !isempty(shop.words.functions) && chance(shop, function_share)
-    return wants_function ? random_function(shop, parts) : group(random_binomial(shop, parts))
+    return wants_function ? random_function(shop) : group(random_binomial(shop))
 end
 
-function random_factor(shop::Workshop, parts::Vector{Sum})
-    f = random_base(shop, parts, 0.6)
+function random_factor(shop::Workshop)
+    f = random_base(shop, 0.6)
     powers = f.origin == GROUP ? (-1, -1, -1, -1, -1, 2, 2, -2, 0.5, -0.5) : (1, 1, 1, 1, 1, 1, 1, 2, 2, -1)
     f.power = random_power(shop, powers, true)
     return f
 end
 
-function random_term(shop::Workshop, parts::Vector{Sum})
+function random_term(shop::Workshop)
     draw = rand(shop.rng)
     t = draw < 0.65 ? random_monomial(shop, draw < 0.35 ? 0.7 : 0.35) : term(1)
-    draw >= 0.35 && push!(t.factors, random_factor(shop, parts))
-    draw >= 0.95 && push!(t.factors, random_factor(shop, parts))
-    return t
+    draw >= 0.35 && push!(t.factors, random_factor(shop))
+    draw >= 0.95 && push!(t.factors, random_factor(shop))
+    shop.problem.rules.units === nothing && return t
+    return term(1, group(chance(shop, 0.7) ? balance!(shop, [t], chance(shop, 0.5) ? DIMENSIONLESS : target_dimension(shop)) : [t]))
 end

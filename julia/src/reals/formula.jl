@@ -73,13 +73,35 @@ function has_positive_base(words::Vocabulary, f::Factor)
     end
 end
 
-"About how many nodes the part takes when written."
-rough_size(sum::Sum)::Int = Base.sum(rough_size, sum; init=0) + length(sum) - 1
-rough_size(t::Term)::Int = is_constant(t) ? 1 : sum(f -> rough_size(f) + 1, t.factors) - 1 + 2 * !is_unit(t)
-function rough_size(f::Factor)::Int
-    base = (f.origin != GROUP) + sum(rough_size, f.arguments; init=0)
-    return base + (abs(f.power) == 1 ? 0 : abs(f.power) in (0.5, 2.0) ? 1 : 4)
+"The bits of the functions that a formula applies."
+function palette_of(formula::Sum)
+    palette = Ref(UInt(0))
+    each_factor(f -> f.origin == APPLIED && (palette[] |= palette_bit(f.index)), formula)
+    return palette[]
 end
+
+"About how many nodes the part takes when written."
+function rough_size(sum::Sum)::Int
+    size = -1
+    for t in sum
+        size += rough_size(t) + 1
+    end
+    return size
+end
+
+function rough_size(t::Term)::Int
+    size = is_constant(t) || !is_unit(t) ? 1 : -1
+    for f in t.factors
+        size += 1 + (f.origin != GROUP) + (abs(f.power) == 1 ? 0 : abs(f.power) in (0.5, 2.0) ? 1 : 4)
+        for argument in f.arguments
+            size += rough_size(argument)
+        end
+    end
+    return size
+end
+
+"About nine digits of a number, as far as two fits of one constant agree."
+leading_bits(x::Float64) = (bits(x) + 1 << 22) >> 23
 
 # Hashes. Unless `exact`, they ignore fitted numbers and so tell structures apart.
 function base_key(f::Factor, exact::Bool)::UInt
@@ -91,11 +113,19 @@ function base_key(f::Factor, exact::Bool)::UInt
 end
 
 function factors_key(t::Term, exact::Bool)::UInt
-    return sum(f -> hash(exact || !is_free(f) ? f.power : NaN, base_key(f, exact)), t.factors; init=UInt(1))
+    key = UInt(1)
+    for f in t.factors
+        key += hash(exact || !is_free(f) ? leading_bits(f.power) : 0, base_key(f, exact))
+    end
+    return key
 end
 
-function sum_key(formula::Sum, exact::Bool)::UInt
-    return sum(t -> hash(exact || is_unit(t) ? t.coefficient : NaN, factors_key(t, exact)), formula; init=UInt(2))
+function sum_key(sum::Sum, exact::Bool)::UInt
+    key = UInt(2)
+    for t in sum
+        key += hash(exact || is_unit(t) ? leading_bits(t.coefficient) : 0, factors_key(t, exact))
+    end
+    return key
 end
 
 to_plain(sum::Sum) = Any[Any[t.coefficient, Any[to_plain(f) for f in t.factors]] for t in sum]

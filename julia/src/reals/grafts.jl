@@ -6,8 +6,8 @@ Linearise the formula, and return the effect on each row of the coefficient of `
 residuals to be explained. Those include the share of `old`, a term that is about to go. The screen
 is left holding them, less what the remaining numbers can explain.
 """
-function linearise_at!(bench::Bench, formula::Sum, probe::Term, old::Union{Nothing,Term})
-    (; shop, screen) = bench
+function linearise_at!(shop::Workshop, formula::Sum, probe::Term, old::Union{Nothing,Term})
+    screen = shop.screen
     tape, slots = shop.fitter.tape, shop.program.slots
     probe.free = true
     old === nothing || (old.free = true)
@@ -29,21 +29,21 @@ function linearise_at!(bench::Bench, formula::Sum, probe::Term, old::Union{Nothi
     return effect, target
 end
 
-function best_pick(bench::Bench, pages::Vector{Page}, effect::Vector{Float64})
+function best_pick(shop::Workshop, pages::Vector{Page}, effect::Vector{Float64})
     picks = Pick[]
-    foreach(page -> screen!(picks, bench.shop, bench.screen, page, effect, 5), pages)
-    return isempty(picks) ? nothing : choose(bench.shop, picks)
+    foreach(page -> screen!(picks, shop, page, effect, 5), pages)
+    return isempty(picks) ? nothing : choose(shop, picks)
 end
 
 """
 Make `probe`, a term with coefficient 0, its best multiple by a feature. If `old` is given, the new
 term takes its place.
 """
-function graft!(bench::Bench, formula::Sum, probe::Term, pages::Vector{Page}, old::Union{Nothing,Term}=nothing)
-    linearised = linearise_at!(bench, formula, probe, old)
+function graft!(shop::Workshop, formula::Sum, probe::Term, pages::Vector{Page}, old::Union{Nothing,Term}=nothing)
+    linearised = linearise_at!(shop, formula, probe, old)
     linearised === nothing && return false
     effect, target = linearised
-    pick = best_pick(bench, pages, effect)
+    pick = best_pick(shop, pages, effect)
     pick === nothing && return false
     # The best coefficient with all else held, which is safer to start from than the joint one.
     effect .*= picked_values(pick)
@@ -54,9 +54,9 @@ function graft!(bench::Bench, formula::Sum, probe::Term, pages::Vector{Page}, ol
 end
 
 "Replace the term `old` by the best multiple of those of its factors that are `kept`."
-function regraft!(bench::Bench, formula::Sum, old::Term, kept::Vector{Factor}, pages::Vector{Page})
+function regraft!(shop::Workshop, formula::Sum, old::Term, kept::Vector{Factor}, pages::Vector{Page})
     sum = first(filter!(sum -> any(t -> t === old, sum), all_sums(formula)))
-    return graft!(bench, formula, new_probe!(sum, clone.(kept)), pages, old)
+    return graft!(shop, formula, new_probe!(sum, clone.(kept)), pages, old)
 end
 
 function new_probe!(sum::Sum, factors::Vector{Factor}=Factor[])
@@ -67,11 +67,10 @@ end
 some_of(shop::Workshop, factors::Vector{Factor}) = filter(_ -> chance(shop, 0.7), factors)
 
 "Add a term to some sum: perhaps a multiple of part of a neighbour."
-function add_term!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function add_term!(shop::Workshop, formula::Sum)
     sum = chance(shop, 0.3) ? formula : rand(shop.rng, all_sums(formula))
     shared_factors = chance(shop, 0.35) ? some_of(shop, clone(rand(shop.rng, sum)).factors) : Factor[]
-    return graft!(bench, formula, new_probe!(sum, shared_factors), some_pages(bench, false, 2))
+    return graft!(shop, formula, new_probe!(sum, shared_factors), some_pages(shop, false, 2))
 end
 
 "A term to multiply: one that is there, or a new one around a whole sum."
@@ -82,20 +81,18 @@ function random_site!(shop::Workshop, formula::Sum)
 end
 
 "Multiply a term by a feature, perhaps in place of some of its factors."
-function replace_factors!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function replace_factors!(shop::Workshop, formula::Sum)
     t = random_site!(shop, formula)
     dropped = is_constant(t) || chance(shop, 0.4) ? nothing : rand(shop.rng, t.factors)
     share = dropped === nothing ? 1.0 : chance(shop, 0.3) ? 0.0 : 0.85
-    return regraft!(bench, formula, t, filter(f -> f !== dropped && chance(shop, share), t.factors), some_pages(bench, false, 2))
+    return regraft!(shop, formula, t, filter(f -> f !== dropped && chance(shop, share), t.factors), some_pages(shop, false, 2))
 end
 
 "Open a sum inside a term, without changing its value, and graft a term onto it."
-function open_bracket!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function open_bracket!(shop::Workshop, formula::Sum)
     t, draw = random_site!(shop, formula), rand(shop.rng)
     inner = [term(1)]
-    if draw < 0.2 && has(shop.words, code"exp")
+    if draw < 0.2 && offers(shop.words, code"exp")
         push!(t.factors, applied(shop.words.positions[code"exp"], empty!(inner)))
     elseif draw < 0.55 || is_constant(t)
         push!(t.factors, group(inner, random_power(shop, (1, 1, -1, -1, -1, -1, -0.5, -0.5, 0.5, -2, 2), true)))
@@ -110,19 +107,18 @@ function open_bracket!(bench::Bench, formula::Sum)
         push!(filter!(f -> f.power != 0, t.factors), group(inner, power))
     end
     probe = new_probe!(inner)
-    return graft!(bench, formula, probe, some_pages(bench, false, chance(shop, 0.2) ? 0 : 2))
+    return graft!(shop, formula, probe, some_pages(shop, false, chance(shop, 0.2) ? 0 : 2))
 end
 
 "Multiply a term by the power of a column, bracket or function that fits best."
-function add_power!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function add_power!(shop::Workshop, formula::Sum)
     t = random_site!(shop, formula)
     for j in (chance(shop, 0.5) ? used_columns(formula) : Int[])
         shop.words.positive_columns[j] && push!(t.factors, Factor(COLUMN, j, NO_ARGUMENTS, 0.0, true))
     end
-    linearised = linearise_at!(bench, formula, t, nothing)
+    linearised = linearise_at!(shop, formula, t, nothing)
     linearised === nothing && return false
-    pick = best_pick(bench, some_pages(bench, true, 2), linearised[1] .* t.coefficient)
+    pick = best_pick(shop, some_pages(shop, true, 2), linearised[1] .* t.coefficient)
     (pick === nothing || !(abs(pick.coefficient) < 12)) && return false
     f = power_of(shop, picked_term(pick).factors, pick.coefficient)
     f.free ? f.power = 0.0 : f.power == 0 && (f.power = sign(pick.coefficient))
@@ -136,7 +132,7 @@ const SCANNED_FREQUENCIES = 96
 
 "Sines and cosines of `argument` at frequencies close enough that a fit can reach those between."
 function wave_page(shop::Workshop, argument::Sum)
-    waves = filter(!=(0), shop.words.positions[[code"sin", code"cos"]])
+    waves = intersect(shop.words.positions[[code"sin", code"cos"]], shop.words.functions)
     values = isempty(waves) ? nothing : values_of(shop, argument)
     values === nothing && return nothing
     low, high = extrema(values)
@@ -158,21 +154,20 @@ function wave_page(shop::Workshop, argument::Sum)
         position = has(shop.words, code) ? shop.words.positions[code] : waves[1]
         term(1, applied(position, [Term(frequency, base, false), term(phase)]))
     end
-    return Page(vec(terms), waves_by_row, ones(length(terms)), ones(length(terms)), false)
+    return Page(vec(terms), waves_by_row, ones(length(terms)), ones(length(terms)), zeros(UInt, length(terms)), false)
 end
 
 "Add a wave, or multiply a term by one, at the frequency that fits best."
-function add_wave!(bench::Bench, formula::Sum)
-    shop = bench.shop
-    argument = chance(shop, 0.5) ? [column_term(shop)] : random_argument(shop, bench.parts)
+function add_wave!(shop::Workshop, formula::Sum)
+    argument = chance(shop, 0.5) ? [column_term(shop)] : random_argument(shop)
     page = wave_page(shop, argument)
     page === nothing && return false
     draw = rand(shop.rng)
     if draw < 0.4
         t = random_site!(shop, formula)
         is_wave(f) = applies(shop.words, f, code"sin") || applies(shop.words, f, code"cos")
-        return regraft!(bench, formula, t, filter(f -> !is_wave(f) || chance(shop, 0.4), t.factors), [page])
+        return regraft!(shop, formula, t, filter(f -> !is_wave(f) || chance(shop, 0.4), t.factors), [page])
     end
     factors = draw < 0.7 ? Factor[] : draw < 0.85 ? [column(random_column(shop))] : some_of(shop, clone(rand(shop.rng, formula)).factors)
-    return graft!(bench, formula, new_probe!(formula, factors), [page])
+    return graft!(shop, formula, new_probe!(formula, factors), [page])
 end

@@ -1,23 +1,7 @@
-const PAGE_FEATURES = 192
-
-"""
-Terms with their values on a tier's rows, one feature a row and each scaled to a largest size of 1.
-On a `logarithmic` page the values are `log|term|`, for proposing the term as a factor of any power.
-"""
-struct Page
-    terms::Vector{Term}
-    values::Matrix{Float64}
-    "What each feature's values were divided by."
-    sizes::Vector{Float64}
-    "A handicap for size, between 0 and 1, so that the simpler of two equal fits is chosen."
-    priors::Vector{Float64}
-    logarithmic::Bool
-end
-
 "A page of up to `count` different terms from `draw(attempt)`, leaving out the invalid ones."
 function Page(draw::F, shop::Workshop, count::Int, attempts::Int, logarithmic::Bool) where {F}
     terms, sizes, seen = Term[], Float64[], Set{UInt}()
-    by_feature = Matrix{Float64}(undef, row_count(shop), count)
+    table, feature = zeros(count, row_count(shop)), zeros(row_count(shop))
     for attempt in 1:attempts
         length(terms) < count || break
         t = draw(attempt)::Term
@@ -29,15 +13,14 @@ function Page(draw::F, shop::Workshop, count::Int, attempts::Int, logarithmic::B
         spend!(shop, 1500)
         values = values_of(shop, [t])
         values === nothing && continue
-        feature = view(by_feature, :, length(terms) + 1)
         logarithmic ? feature .= vector_log.(abs.(values)) : feature .= values
         size = largest_size(feature)
         1e-140 < size < 1e140 && isfinite(sum(feature)) || continue
-        feature .*= 1 / size
         push!(terms, t), push!(sizes, size)
+        table[length(terms), :] .= feature .* (1 / size)
     end
     priors = [exp(-0.02 * rough_size(t)) for t in terms]
-    return Page(terms, permutedims(view(by_feature, :, eachindex(terms))), sizes, priors, logarithmic)
+    return Page(terms, table, sizes, priors, [palette_of([t]) for t in terms], logarithmic)
 end
 
 function largest_size(values::AbstractVector{Float64})
@@ -50,9 +33,9 @@ end
 
 Page(shop::Workshop, terms::Vector{Term}, logarithmic::Bool) = Page(i -> terms[i], shop, length(terms), length(terms), logarithmic)
 
-function random_page(shop::Workshop, parts::Vector{Sum}, logarithmic::Bool, count::Int=PAGE_FEATURES)
+function random_page(shop::Workshop, logarithmic::Bool, count::Int=PAGE_FEATURES)
     return Page(shop, count, 3count, logarithmic) do _
-        logarithmic ? term(1, random_base(shop, parts, 0.25)) : random_term(shop, parts)
+        logarithmic ? term(1, random_base(shop, 0.25)) : random_term(shop)
     end
 end
 
@@ -74,6 +57,7 @@ function basic_terms(shop::Workshop)
     end
     for i in leading, j in leading
         i < j && push!(terms, term(1, column(i), column(j)))
+        i < j && push!(terms, term(1, group([term(1, column(i)), term(-1, column(j))], 2)))
         i != j && has_division(words) && push!(terms, term(1, column(i), column(j, -1)))
     end
     return terms
@@ -113,17 +97,9 @@ function library_page(shop::Workshop, number::Int, logarithmic::Bool)
     return shared(shop.problem, (:page, shop.tier, number, logarithmic)) do
         # Its own workshop, so that the island that happens to come first pays nothing more.
         with_workshop(shop.problem, Xoshiro(hash(number, UInt(shop.tier))), shop.tier, false) do maker
-            number > 0 && return random_page(maker, Sum[], logarithmic)
+            number > 0 && return random_page(maker, logarithmic)
             number == BASIC_PAGE && return Page(maker, logarithmic ? basic_bases(maker) : basic_terms(maker), logarithmic)
             return Page(maker, monomials(maker, number == MONOMIAL_PAGE && has_division(maker.words) ? -3 : 0), false)
         end
     end::Page
-end
-
-"The library's memory for each tier and kind of page."
-const LIBRARY_BYTES = 24 * 2^20
-
-"The pages open to a job. The library grows with the search, so that an easy law pays for little."
-function page_count(shop::Workshop, step::Int)
-    return clamp(4 + 3step, 1, max(4, LIBRARY_BYTES ÷ (PAGE_FEATURES * (8row_count(shop) + 1000))))
 end

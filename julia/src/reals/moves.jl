@@ -1,7 +1,6 @@
 # Edits made at random and judged by the fit. Each returns false if it finds no place to apply.
 
-function delete_part!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function delete_part!(shop::Workshop, formula::Sum)
     sum = rand(shop.rng, all_sums(formula))
     t = rand(shop.rng, sum)
     length(sum) > 1 && (is_constant(t) || chance(shop, 0.5)) && return (filter!(other -> other !== t, sum); true)
@@ -13,20 +12,18 @@ end
 
 "Change a term by `change()`, then set its coefficient so that it stays as near as it can."
 function keeping_level!(change::F, shop::Workshop, t::Term) where {F}
-    before = values_of(shop, [t])
+    before = copied_values_of(shop, [t])
     before === nothing && return false
-    before = collect(before)
     change()
     after = values_of(shop, [t])
     after === nothing && return false
-    t.coefficient *= flipsign(sum(abs, before) / sum(abs, after), sum(i -> before[i] * after[i], eachindex(before)))
+    t.coefficient *= flipsign(sum(abs, before) / sum(abs, after), dot(before, after))
     t.free = true
     return isfinite(t.coefficient)
 end
 
 "Free the powers in a few terms, and let every likely column into them."
-function free_powers!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function free_powers!(shop::Workshop, formula::Sum)
     terms = all_terms(formula)
     columns = union(used_columns(formula), [random_column(shop) for _ in 1:8])
     share = chance(shop, 0.4) ? 1.0 : 0.4
@@ -45,8 +42,7 @@ function random_factor_of(keep::F, shop::Workshop, formula::Sum) where {F}
     return random_or_nothing(shop, places)
 end
 
-function change_power!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function change_power!(shop::Workshop, formula::Sum)
     place = random_factor_of(_ -> true, shop, formula)
     place === nothing && return false
     t, f = place
@@ -56,8 +52,7 @@ function change_power!(bench::Bench, formula::Sum)
     end
 end
 
-function change_column!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function change_column!(shop::Workshop, formula::Sum)
     place = random_factor_of(f -> f.origin == COLUMN, shop, formula)
     return place !== nothing && keeping_level!(() -> place[2].index = random_column(shop), shop, place[1])
 end
@@ -72,32 +67,80 @@ end
 
 "Another curve in the same quantity."
 function random_curve(shop::Workshop, argument::Sum)::Factor
-    if isempty(shop.words.unary) || chance(shop, 0.3)
+    if offers(shop.words, code"exp") && chance(shop, 0.15)
+        return group(saturation(shop, argument), random_power(shop, (1, -1, -1), true))
+    elseif isempty(shop.words.unary) || chance(shop, 0.3)
         scale!(bring_to_scale!(shop, argument), chance(shop, 0.7) ? 1.0 : -0.2)
         return group(push!(argument, term(1)), random_power(shop, (-1, -1, -1, 1, -2, 0.5, -0.5, 2), true))
     end
     f = function_of(shop, random_unary(shop), argument)
-    chance(shop, applies(shop.words, f, code"exp") ? 0.5 : 0.85) && return raised(f, random_power(shop, (1, 1, 1, 1, 2, -1), true))
+    chance(shop, 0.85) && return raised(f, random_power(shop, (1, 1, 1, 1, 2, -1), true))
     return group([term(1, f), term(random_sign(shop))], random_power(shop, (1, -1, -1), true))
 end
 
 "Replace a factor by the best of some other curves in the same quantity, or in all of the term."
-function change_curve!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function change_curve!(shop::Workshop, formula::Sum)
     place = random_factor_of(f -> f.origin != COLUMN || chance(shop, 0.4), shop, formula)
     place === nothing && return false
     t, f = place
     absorbed = chance(shop, 0.25) ? filter(g -> g === f || chance(shop, 0.7), t.factors) : [f]
     argument = length(absorbed) > 1 || chance(shop, 0.15) ? [Term(1, clone.(absorbed), false)] : varying_part(shop, f)
     page = Page(shop, 6, 8, false) do _
-        term(1, random_curve(shop, chance(shop, 0.1) ? [term(1, group(clone(argument), -1))] : clone(argument)))
+        curve = random_curve(shop, chance(shop, 0.1) ? [term(1, group(clone(argument), -1))] : clone(argument))
+        term(1, curve, group(clone(argument), rand(shop.rng, (0, 0, 0, 0, 1, 1, -1))))
     end
-    return regraft!(bench, formula, t, filter(g -> !any(other -> other === g, absorbed), t.factors), [page])
+    return regraft!(shop, formula, t, filter(g -> !any(other -> other === g, absorbed), t.factors), [page])
+end
+
+columns_in(t::Term) = used_columns([t])
+
+"A curve in `argument` whose scale and offset are both left to the fit."
+function loose_curve(shop::Workshop, argument::Sum)::Factor
+    f = random_curve(shop, argument)
+    f.origin == APPLIED || return f
+    inner = f.arguments[1]
+    any(is_constant, inner) || applies(shop.words, f, code"exp") || chance(shop, 0.3) || add_small_constant!(shop, inner)
+    applies(shop.words, f, code"log") || foreach(t -> t.free = true, inner)
+    return f
+end
+
+"""
+Replace all the terms of a sum, or all the factors of a term, that depend only on some quantity by
+one or two fresh curves in it. Many small corrections often stand in for one function.
+"""
+function redraw_block!(shop::Workshop, formula::Sum)
+    sum = chance(shop, 0.6) ? formula : rand(shop.rng, all_sums(formula))
+    t = rand(shop.rng, sum)
+    place = random_factor_of(_ -> true, shop, [t])
+    place === nothing && return false
+    argument = varying_part(shop, place[2])
+    columns = used_columns(argument)
+    is_within(part::Term) = issubset(columns_in(part), columns) && chance(shop, 0.9)
+    curve() = chance(shop, 0.15) ? group(clone(argument), random_power(shop, MONOMIAL_POWERS, true)) : loose_curve(shop, clone(argument))
+    if chance(shop, 0.6) && length(sum) > 1
+        before = values_of(shop, sum)
+        before === nothing && return false
+        level = rand(shop.rng, before)
+        filter!(!is_within, sum)
+        for _ in 1:rand(shop.rng, (1, 1, 2))
+            new = term(1, curve())
+            values = values_of(shop, [new])
+            values === nothing && return false
+            push!(sum, Term(0.3level / largest_size(values), new.factors, true))
+        end
+        chance(shop, 0.6) && push!(sum, term(0.5level))
+        return true
+    end
+    return keeping_level!(shop, t) do
+        keeps_columns = chance(shop, 0.4)
+        filter!(f -> (keeps_columns && f.origin == COLUMN) || !is_within(term(1, f)), t.factors)
+        foreach(_ -> push!(t.factors, curve()), 1:rand(shop.rng, (1, 1, 2)))
+    end
 end
 
 "Apply another operator to the same arguments, or none."
-function change_function!(bench::Bench, formula::Sum)
-    shop, operators = bench.shop, bench.shop.words.language.operators
+function change_function!(shop::Workshop, formula::Sum)
+    operators = shop.words.language.operators
     place = random_factor_of(f -> f.origin != COLUMN, shop, formula)
     place === nothing && return false
     t, f = place
@@ -112,15 +155,13 @@ function change_function!(bench::Bench, formula::Sum)
 end
 
 "Put a whole sum under a function, starting from where that function is nearly a straight line."
-function bend_sum!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function bend_sum!(shop::Workshop, formula::Sum)
     sum = chance(shop, 0.5) ? formula : rand(shop.rng, all_sums(formula))
     chosen = chance(shop, 0.6) ? collect(eachindex(sum)) : findall(_ -> chance(shop, 0.6), sum)
     isempty(chosen) && return false
     inner = sum[chosen]
-    before = values_of(shop, inner)
+    before = copied_values_of(shop, inner)
     before === nothing && return false
-    before = collect(before)
     low, high = extrema(before)
     high > low || return false
     width = log_uniform(shop, 0.5, 2) / (high - low)
@@ -135,16 +176,37 @@ function bend_sum!(bench::Bench, formula::Sum)
     return isfinite(slope)
 end
 
-function add_constant!(bench::Bench, formula::Sum)
-    sum = random_or_nothing(bench.shop, filter!(sum -> !any(is_constant, sum), all_sums(formula)))
-    sum === nothing && return false
-    values = values_of(bench.shop, sum)
-    return values !== nothing && (push!(sum, term(1e-3 * rand(bench.shop.rng, values))); true)
+"Make a sum one argument of an operator such as `max`, beside levels and lines that cut across it."
+function cut_across!(shop::Workshop, formula::Sum)
+    position = random_or_nothing(shop, setdiff(shop.words.functions, shop.words.unary))
+    position === nothing && return false
+    sum = chance(shop, 0.6) ? formula : rand(shop.rng, all_sums(formula))
+    values = copied_values_of(shop, sum)
+    values === nothing && return false
+    function line()
+        row, j = rand(shop.rng, eachindex(values)), random_column(shop)
+        x = sample_of(shop).data.columns[j]
+        slope = randn(shop.rng) * (maximum(values) - minimum(values)) / (maximum(x) - minimum(x))
+        chance(shop, 0.3) || !isfinite(slope) ? [term(values[row])] : [term(slope, column(j)), term(values[row] - slope * x[row])]
+    end
+    arguments = Sum[line() for _ in 1:(shop.words.language.operators[position].arity)]
+    chance(shop, 0.7) && (arguments[rand(shop.rng, eachindex(arguments))] = copy(sum))
+    push!(empty!(sum), term(1, Factor(APPLIED, position, arguments, 1.0, false)))
+    return true
+end
+
+function add_constant!(shop::Workshop, formula::Sum)
+    sum = random_or_nothing(shop, filter!(sum -> !any(is_constant, sum), all_sums(formula)))
+    return sum !== nothing && add_small_constant!(shop, sum)
+end
+
+function add_small_constant!(shop::Workshop, sum::Sum)
+    values = values_of(shop, sum)
+    return values !== nothing && (push!(sum, term(0.1 * abs(rand(shop.rng, values)))); true)
 end
 
 "Move the numbers inside functions and brackets, to leave a local minimum."
-function shake!(bench::Bench, formula::Sum)
-    shop = bench.shop
+function shake!(shop::Workshop, formula::Sum)
     place = random_factor_of(f -> f.origin != COLUMN, shop, formula)
     place === nothing && return false
     return keeping_level!(shop, place[1]) do
@@ -155,14 +217,13 @@ function shake!(bench::Bench, formula::Sum)
 end
 
 "Bring in a term or a factor of another formula."
-function cross!(bench::Bench, formula::Sum, donor::Sum)
-    shop = bench.shop
+function cross!(shop::Workshop, formula::Sum, donor::Sum)
     part = clone(rand(shop.rng, chance(shop, 0.5) ? donor : all_terms(donor)))
     is_constant(part) && return false
     if chance(shop, 0.5)
         sum = chance(shop, 0.6) ? formula : rand(shop.rng, all_sums(formula))
         length(sum) > 1 && chance(shop, 0.3) && deleteat!(sum, rand(shop.rng, eachindex(sum)))
-        return graft!(bench, formula, new_probe!(sum, part.factors), [library_page(shop, BASIC_PAGE, false)])
+        return graft!(shop, formula, new_probe!(sum, part.factors), [library_page(shop, BASIC_PAGE, false)])
     end
     t = random_site!(shop, formula)
     return keeping_level!(shop, t) do
@@ -171,11 +232,9 @@ function cross!(bench::Bench, formula::Sum, donor::Sum)
     end
 end
 
-rewrite!(bench::Bench, formula::Sum) = rewrite!(bench.shop, formula)
-
 "Each move, and how often it is made."
 const MOVES = (
-    (add_term!, 14.0),
+    (add_term!, 12.0),
     (replace_factors!, 14.0),
     (open_bracket!, 12.0),
     (add_power!, 6.0),
@@ -185,11 +244,15 @@ const MOVES = (
     (change_power!, 5.0),
     (change_column!, 2.0),
     (change_curve!, 7.0),
-    (change_function!, 3.0),
+    (change_function!, 5.0),
     (bend_sum!, 3.0),
     (add_constant!, 3.0),
     (shake!, 2.0),
     (rewrite!, 6.0),
+    (redraw_block!, 10.0),
+    (cut_across!, 8.0),
 )
 const MOVE_FUNCTIONS = Function[first.(MOVES)...]
 const MOVE_ODDS = cumsum([last.(MOVES)...])
+
+random_move!(shop::Workshop, formula::Sum) = MOVE_FUNCTIONS[weighted_index(shop.rng, MOVE_ODDS)](shop, formula)::Bool

@@ -88,8 +88,8 @@ function absorbs_logarithm!(words::Vocabulary, t::Term, f::Factor, inner::Term)
         push!(t.factors, group(push!(inner.factors[1].arguments[1], term(log(inner.coefficient))), f.power))
         return true
     end
-    power = argmin(abs, g.power for g in inner.factors)
-    power = all(g -> g.power < 0, inner.factors) && isinteger(f.power) ? power : abs(power)
+    inverts = all(g -> g.power < 0, inner.factors) && isinteger(f.power)
+    power = minimum(g -> abs(g.power), inner.factors) * (inverts ? -1 : 1)
     if !is_unit(t) && all(g -> isinteger(g.power / power), inner.factors)
         foreach(g -> g.power /= power, inner.factors)
         inner.coefficient ^= 1 / power
@@ -112,8 +112,8 @@ end
 function absorbs_group!(words::Vocabulary, t::Term, f::Factor)
     inner = f.arguments[1]
     pivot = inner[something(findfirst(part -> is_unit(part) && !part.free, inner), findfirst(is_unit, inner), 1)]
-    size = abs(pivot.coefficient)
-    isinteger(f.power) && !f.free && all(part -> part.coefficient < 0, inner) && (size = -size)
+    flips = isinteger(f.power) && !f.free && all(part -> part.coefficient < 0, inner)
+    size = flips ? pivot.coefficient : abs(pivot.coefficient)
     foreach(part -> part.coefficient /= size, inner)
     t.coefficient *= size^f.power
     t.free |= pivot.free

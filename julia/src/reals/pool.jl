@@ -49,6 +49,8 @@ cost(candidate::Candidate, price::Float64) = log(candidate.loss) + price * candi
 
 "The best of a few candidates, at a random price of size."
 function select(shop::Workshop, pool::Pool)
-    price = log_uniform(shop, 0.02, 0.6)
+    # In units of what a node buys on average, which is far more on clean data than on noisy.
+    usual = log(maximum(c -> c.loss, pool) / minimum(c -> c.loss, pool)) / maximum(c -> c.size, pool)
+    price = usual * log_uniform(shop, 0.1, 2.5)
     return argmin(candidate -> cost(candidate, price), rand(shop.rng, pool) for _ in 1:rand(shop.rng, 2:8))
 end

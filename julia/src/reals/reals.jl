@@ -7,7 +7,10 @@ include("reading.jl")
 include("writing.jl")
 include("compiling.jl")
 include("relevance.jl")
+include("page.jl")
+include("projection.jl")
 include("workshop.jl")
+include("dimensions.jl")
 include("features.jl")
 include("library.jl")
 include("screening.jl")
@@ -18,12 +21,13 @@ include("grafts.jl")
 include("moves.jl")
 include("shortening.jl")
 include("pool.jl")
+include("life.jl")
 include("explorer.jl")
 
 "The islands for a problem that least squares can guide."
 function real_team(problem::Problem, count::Int)
     # Trees bred in the user's own operators reach what formulas do not favour.
-    breeders = all(is_smooth, problem.language.operators) ? count ÷ 16 : count ÷ 4
+    breeders = all(is_smooth, problem.language.operators) ? 0 : count ÷ 4
     curators = cld(count, 8) * (count > 1)
     explorers = Island[Explorer(i, i <= curators) for i in 1:(count - breeders)]
     return append!(explorers, last(value_team(problem, breeders)[1:max(breeders, 3)], breeders))

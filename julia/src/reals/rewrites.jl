@@ -28,6 +28,10 @@ function factor_out!(shop::Workshop, formula::Sum)
         return length(chosen) > 1 && bracket!(sum, chosen, term(model.coefficient))
     end
     seed = rand(shop.rng, model.factors)
+    # Fitted apart, two copies of one factor differ a little. The next fit judges their union.
+    for t in (chance(shop, 0.3) ? sum : Term[]), f in t.factors
+        f !== seed && base_key(f, false) == base_key(seed, false) && (f.arguments = clone(seed).arguments)
+    end
     chosen = findall(t -> power_in(t, base_key(seed, true)) * seed.power > 0, sum)
     length(chosen) > 1 || return false
     common = term(1)

@@ -49,6 +49,11 @@ function cut!(shop::Workshop, values::Vector{Float64}, loss::Float64, price::Flo
     return count(held)
 end
 
+"The loss of the formula just fitted, made worse as at the gate if it has a pole."
+function ranked_loss(shop::Workshop, loss::Float64)
+    return !is_exact(sample_of(shop), loss) && crosses_pole(shop.fitter.tape) ? POLE_HANDICAP * loss : loss
+end
+
 """
 Fit a formula, then simplify it for as long as that is worth `price` a node. Each stage whose loss
 is below `bar` goes to `offer(formula, loss)`, which may keep it.
@@ -66,14 +71,14 @@ function fit_and_tidy!(offer::F, shop::Workshop, formula::Sum, bar::Float64, pri
             values, loss = fit!(shop, formula; iterations=12)
         end
         loss < 2bar || return nothing
-        fitted = clone(formula)
+        fitted, rank = clone(formula), ranked_loss(shop, loss)
         made = cut!(shop, values, loss, price, plain_powers)
         spend!(shop, 150length(shop.program.tree))
-        offer(normalise!(words, settle!(fitted)), loss)
+        offer(normalise!(words, settle!(fitted)), rank)
         made == 0 && return nothing
         normalise!(words, settle!(formula))
         values, loss = fit!(shop, formula; iterations=8)
     end
-    isfinite(loss) && offer(normalise!(words, formula), loss)
+    isfinite(loss) && offer(normalise!(words, formula), ranked_loss(shop, loss))
     return nothing
 end

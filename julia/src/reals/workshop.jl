@@ -6,6 +6,9 @@ function tier_rows(problem::Problem, tier::Int)
     return 2row_count(judge_sample(problem)) <= 3rows ? row_count(judge_sample(problem)) : rows
 end
 
+"The first tier with as many rows as any."
+top_tier(problem::Problem) = findfirst(tier -> tier_rows(problem, tier) == tier_rows(problem, length(TIER_ROWS)), eachindex(TIER_ROWS))::Int
+
 """
 The rows of a tier. `relative` weighs errors by the size of the target, so that rows with small
 targets also show the structure. Otherwise the tiers after the first use the user's loss.
@@ -14,7 +17,7 @@ function tier_sample(problem::Problem, tier::Int, relative::Bool)
     return shared(problem, (:tier, tier, relative)) do
         rows = randperm(Xoshiro(4), row_count(judge_sample(problem)))[1:tier_rows(problem, tier)]
         data = subset(problem.judge, rows)
-        own_loss = tier > 1 && !relative && judge_sample(problem).exact_loss > judge_sample(problem).perfect_loss
+        own_loss = tier >= min(2, top_tier(problem)) && !relative && judge_sample(problem).exact_loss > judge_sample(problem).perfect_loss
         sample = Sample(problem, data, own_loss ? problem.loss : SquaredError())
         relative || return sample
         sizes = abs.(sample.data.y)
@@ -34,12 +37,25 @@ struct Workshop
     program::Program
     "Running sums of the chance of drawing each column."
     column_odds::Vector{Float64}
+    screen::Screen
+    "How many of the library's random pages are open."
+    pages::Int
+    "Sums from the island's better formulas, and pages of features built on them."
+    parts::Vector{Sum}
+    own_pages::Vector{Page}
 end
 
-function with_workshop(f::F, problem::Problem, rng::Xoshiro, tier::Int, relative::Bool) where {F}
-    words = vocabulary(problem)
+"The library's memory for each tier and kind of page."
+const LIBRARY_BYTES = 16 * 2^20
+
+function with_workshop(f::F, problem::Problem, rng::Xoshiro, tier::Int, relative::Bool; step::Int=0, palette::UInt=FULL_PALETTE) where {F}
+    words, rows = Vocabulary(problem.language, vocabulary(problem).positive_columns, palette), tier_rows(problem, tier)
+    # The library grows with the search, so that an easy law pays for little.
+    pages = clamp(LIBRARY_BYTES ÷ (PAGE_FEATURES * (8rows + 600)), 4, 4 + 2step)
     return with_fitter(problem, tier_sample(problem, tier, relative)) do fitter
-        f(Workshop(problem, words, rng, tier, fitter, Program(words), cumsum(column_weights(problem))))
+        borrowing(() -> Screen(rows), Screen, problem, tier) do screen
+            f(Workshop(problem, words, rng, tier, fitter, Program(words), cumsum(column_weights(problem)), screen, pages, [], []))
+        end
     end
 end
 
@@ -61,6 +77,8 @@ function values_of(shop::Workshop, formula::Sum)
     values = view(predictions(tape).data, predictions(tape).offset .+ (1:(tape.rows)))
     return isfinite(sum(values)) ? values : nothing
 end
+
+copied_values_of(shop::Workshop, formula::Sum) = (values = values_of(shop, formula); values === nothing ? nothing : collect(values))
 
 "A loss as its distance above perfect. All exact fits come out equal, and above zero."
 excess(sample::Sample, loss::Float64) = max(loss, sample.exact_loss) - sample.perfect_loss + floatmin(Float64)

@@ -43,9 +43,10 @@ end
 "Whether the fit is exact and has stopped getting shorter."
 function is_settled(search::Search)
     (; problem, steps, improved_at) = search
-    # Without algebra to shorten it, an exact equation that took some finding is seldom the shortest.
-    wait = max(steps_per_iteration(problem), is_real(problem) ? 0 : min(improved_at, 10))
-    steps - improved_at >= wait + improved_at ÷ 4 || return false
+    isempty(search.archive) && return false
+    # A long formula may well have a shorter form, and so may any other equation that took some finding.
+    wait = is_real(problem) ? (length(search.archive[end].tree) - 4) ÷ 4 : min(improved_at, 10)
+    steps - improved_at >= max(wait, steps_per_iteration(problem)) + improved_at ÷ 4 || return false
     return any_equation((loss, _) -> is_exact(problem, loss), search)
 end
 

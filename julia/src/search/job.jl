@@ -71,48 +71,9 @@ function score!(job::Job, tree::Tree, bound::Float64=Inf, @nospecialize(scorer::
     return score(scorer, tree, bound)
 end
 
-"How much worse than its loss an equation ranks when it has a pole between rows."
-const POLE_HANDICAP = 1.5
-
-"""
-The loss that a real-valued tree ranks by. It gets no credit for what the last bits of its constants
-do, which no printed or exported form would repeat, and less for a fit that has a pole.
-"""
-function merit(job::Job, tree::Tree, loss::Float64)
-    problem = job.problem
-    is_real(problem) && !is_exact(problem, loss) || return loss
-    shaken = score!(job, with_last_bits_changed(tree))
-    isfinite(shaken) && (loss = max(loss, shaken))
-    return has_pole(problem, tree) ? loss + (POLE_HANDICAP - 1) * excess(problem, loss) : loss
-end
-
-"""
-The one gate to the front: the tree must keep the rules and beat every simpler equation by the
-user's loss. Says whether it got in. Pass `known` if that loss, on the judge's rows, is at hand.
-"""
-function propose!(job::Job, tree::Tree, known::Union{Nothing,Float64}=nothing)
-    (; problem, archive) = job
-    size = complexity(problem, tree)
-    obeys_rules(problem, tree, size) || return false
-    bar = merit_to_beat(archive, problem, size)
-    bar > -Inf || return false
-    loss = known === nothing ? score!(job, tree, bar) : known
-    loss < bar || return false
-    return admit!(archive, problem, Member(tree, size, loss, merit(job, tree, loss)))
-end
-
 "Charge the job for what a fitter has done since it was last charged."
 function spend!(job::Job, fitter::Fitter)
     spend!(job, fitter.tape.work, fitter.evaluations)
     fitter.tape.work, fitter.evaluations = 0.0, 0
     return nothing
-end
-
-"A real-valued tree with its constants fitted to the judge's rows, and snapped."
-function refined(job::Job, tree::Tree)
-    return with_fitter(job.problem, judge_sample(job.problem)) do fitter
-        result = refined(job.problem, fitter, tree)
-        spend!(job, fitter)
-        return result
-    end
 end

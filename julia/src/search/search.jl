@@ -1,5 +1,6 @@
 include("archive.jl")
 include("job.jl")
+include("gate.jl")
 include("steps.jl")
 include("front.jl")
 include("snapshot.jl")

@@ -1,0 +1,60 @@
+# The one way onto the front.
+
+"How much worse than its loss an equation ranks when it has a pole between rows."
+const POLE_HANDICAP = 1.5
+
+"About how much log-likelihood a search can gain on noise for each node that it may add."
+const LUCK_PER_NODE = 1.5
+
+"Operators common enough in laws to count as one node's worth of luck. The others count as two."
+const ORDINARY = (code"+":code"log"..., code"^")
+
+"By what factor luck alone could have lowered the loss of a tree this large. Near 1 with many rows."
+function luck(problem::Problem, tree::Tree)
+    operators = problem.language.operators
+    spare_rows = row_count(judge_sample(problem)) - count(node -> node.kind == CONSTANT && !is_round(node), tree)
+    # As many constants as rows can fit anything.
+    spare_rows > 0 || return length(tree) == 1 ? 1.0 : Inf
+    nodes = sum(node -> node.kind == CALL && !(operators[node.index].code in ORDINARY) ? 2 : 1, tree)
+    return exp(2LUCK_PER_NODE * (nodes - 1) / spare_rows)
+end
+
+"""
+The loss that a real-valued tree ranks by. It gets no credit for luck, nor for what the last bits of
+its constants do, which no printed or exported form would repeat, and less if it has a pole.
+"""
+function merit(job::Job, tree::Tree, loss::Float64)
+    problem = job.problem
+    is_real(problem) || return loss
+    handicap = problem.rounding_loss > 0 ? luck(problem, tree) : 1.0
+    isfinite(handicap) || return Inf
+    is_exact(problem, loss) && return loss
+    shaken = score!(job, with_last_bits_changed(tree))
+    isfinite(shaken) && (loss = max(loss, shaken))
+    has_pole(problem, tree) && (handicap *= POLE_HANDICAP)
+    return loss + (handicap - 1) * excess(problem, loss)
+end
+
+"""
+To get onto the front, the tree must keep the rules and beat every simpler equation by the
+user's loss. Says whether it got in. Pass `known` if that loss, on the judge's rows, is at hand.
+"""
+function propose!(job::Job, tree::Tree, known::Union{Nothing,Float64}=nothing)
+    (; problem, archive) = job
+    size = complexity(problem, tree)
+    obeys_rules(problem, tree, size) || return false
+    bar = merit_to_beat(archive, problem, size)
+    bar > -Inf || return false
+    loss = known === nothing ? score!(job, tree, bar) : known
+    loss < bar || return false
+    return admit!(archive, problem, Member(tree, size, loss, merit(job, tree, loss)))
+end
+
+"A real-valued tree with its constants fitted to the judge's rows, and snapped."
+function refined(job::Job, tree::Tree)
+    return with_fitter(job.problem, judge_sample(job.problem)) do fitter
+        result = refined(job.problem, fitter, tree)
+        spend!(job, fitter)
+        return result
+    end
+end

@@ -1,0 +1,46 @@
+"Search, and compare the most accurate equation with the law on fresh rows."
+function test_recovery(law, size, ranges...; language=language_of(), rows=300, weights=nothing, options...)
+    X, fresh = uniform(rows, ranges...), uniform(100, ranges...; seed=1)
+    best = last(front(searched(Problem(language, Dataset(X, targets(law, X), weights); options...))))
+    @test first(evaluate(language, best.tree, fresh)) ≈ targets(law, fresh) rtol = 1e-9
+    @test best.complexity <= size
+end
+
+@testset "kinds of law" begin
+    test_recovery((m, n, r) -> 6.7e-11m * n / r^2, 8, (1e23, 1e25), (1e20, 1e22), (1e7, 1e9))
+    test_recovery((a, b) -> 1.9a^0.63 / b, 9, (1, 9), (1, 9))
+    test_recovery(x -> (x + 0.7) / (x^2 + 2.9), 8, (-4, 4))
+    test_recovery((t, a) -> a * sin(17.3t) + 0.4t, 10, (0, 5), (-1, 1))
+    test_recovery((a, b, rest...) -> a * exp(-0.8b), 6, fill((-2, 2), 40)...)
+end
+
+@testset "other operators, weights and losses" begin
+    test_recovery((a, b) -> a * b + 3a * a + 1, 9, (-2, 2), (-2, 2); language=language_of("+ *", ""))
+    test_recovery((a, b) -> 2.2a^1.7 + b, 7, (1, 4), (1, 4); language=language_of("+ - * ^", ""))
+    test_recovery((a, b) -> max(1.5a, b + 0.3), 7, (-2, 2), (-2, 2); language=language_of("+ - * max", ""))
+    bump = language_of("+ - *", ""; more=[Operator("bump", 1, x -> 1 / (1 + x^4))])
+    test_recovery((a, b) -> b / (1 + (1.3a)^4), 6, (-2, 2), (1, 2); language=bump)
+    test_recovery(x -> 2.5log(x + 1.5), 6, (0, 9); weights=rand(Xoshiro(0), 300))
+    test_recovery(x -> 2.5log(x + 1.5), 6, (0, 9); loss=Elementwise((p, t) -> abs(p - t)))
+end
+
+@testset "a robust loss sees past outliers" begin
+    X, language = uniform(400, (1, 5), (1, 5)), language_of()
+    y = 3 .* X[:, 1] ./ X[:, 2] .+ 50 .* (rand(Xoshiro(1), 400) .< 0.1)
+    rows = front(searched(Problem(language, Dataset(X, y); loss=Elementwise((p, t) -> abs(p - t))); steps=5))
+    @test any(row -> isapprox(first(evaluate(language, row.tree, X)), 3 .* X[:, 1] ./ X[:, 2]; rtol=1e-3), rows)
+end
+
+@testset "luck earns no row" begin
+    X = uniform(30, (1, 5))
+    rows = front(searched(Problem(language_of(), Dataset(X, 2 .* X[:, 1] .+ 0.3 .* randn(Xoshiro(2), 30))); steps=5))
+    @test last(rows).complexity <= 6
+end
+
+@testset "every row keeps the rules" begin
+    language, X = language_of(), uniform(200, (1, 3), (1, 3))
+    rules = Rules(; maxsize=12, maxdepth=5, argument_caps=Dict(7 => [1]), nesting_caps=[(4, 9, 0)])
+    problem = Problem(language, Dataset(X, targets((a, b) -> exp(-a * b) + sin(a) / b, X)); rules)
+    rows = front(searched(problem; steps=3))
+    @test length(rows) > 3 && all(row -> L.obeys_rules(problem, row.tree), rows)
+end
