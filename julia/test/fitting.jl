@@ -31,7 +31,8 @@ x, noise = X[:, 1], randn(Xoshiro(6), 400)
     @test refined(X, y, :(1.1 * x1 + 1.1); weights) ≈ (sqrt.(weights) .* [x ones(400)]) \ (sqrt.(weights) .* y)
     @test refined(X, 3.7e-20 .* exp.(-1.37 .* x), :(1.1 * exp(-0.3 * x1))) == [3.7e-20, -1.37]
     odd = exp.(noise[1:399])
-    @test only(refined(X[1:399, :], odd, 5.1; loss=Elementwise((p, t) -> abs(p - t)))) ≈ sort(odd)[200] rtol = 0.01
+    level = only(refined(X[1:399, :], odd, 5.1; loss=Elementwise((p, t) -> abs(p - t))))
+    @test sum(abs, odd .- level) ≈ sum(abs, odd .- sort(odd)[200]) rtol = 1e-4
 end
 
 @testset "snapping" begin

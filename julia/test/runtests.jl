@@ -4,7 +4,7 @@ const L = LawSearch
 include("helpers.jl")
 
 @testset "LawSearch" begin
-    @testset "$name" for name in ("elementary", "trees", "evaluation", "rules", "fitting", "formulas", "laws", "steps")
+    @testset "$name" for name in ("elementary", "trees", "evaluation", "rules", "fitting", "formulas", "laws", "steps", "values/values")
         include("$name.jl")
     end
 end
