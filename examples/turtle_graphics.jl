@@ -35,28 +35,32 @@ end
 
 "The pixels that a program lights, once its drawing is centred and scaled to the grid."
 function lit_pixels(commands)
-    points, lit = corners(commands), falses(GRID, GRID)
-    low, high = (complex(pick(real, points), pick(imag, points)) for pick in (minimum, maximum))
-    extent = max(reim(high - low)...)
-    1e-9 < extent < Inf || return Complex{Int16}[]
-    # The odd centre keeps straight lines off the borders between pixels.
-    points = (points .- (low + high) / 2) .* ((GRID - 7) / extent) .+ (GRID / 2 + 0.64) * (1 + im)
+    path, lit, pixels = corners(commands), falses(GRID, GRID), Complex{Int16}[]
+    (left, right), (bottom, top) = extrema(real, path), extrema(imag, path)
+    extent, centre = max(right - left, top - bottom), complex(left + right, bottom + top) / 2
+    1e-9 < extent < Inf || return pixels
+    # The odd offset keeps straight lines off the borders between pixels.
+    points = (path .- centre) .* ((GRID - 7) / extent) .+ (GRID / 2 + 0.64) * (1 + im)
     for (from, to) in zip(points, @view points[2:end])
         steps = 1 + ceil(Int, 2abs(to - from))
         for step in 0:steps
-            lit[round.(Int, reim(from + (to - from) * (step / steps)))...] = true
+            point = from + (to - from) * (step / steps)
+            x, y = round(Int16, real(point)), round(Int16, imag(point))
+            lit[x, y] || push!(pixels, complex(x, y))
+            lit[x, y] = true
         end
     end
-    return [Complex{Int16}(Tuple(pixel)...) for pixel in findall(lit)]
+    return pixels
 end
 
 function mean_distance(pixels, others)
-    xs, ys = real.(others), imag.(others)
+    xs, ys = Int32.(real.(others)), Int32.(imag.(others))
     total = 0.0
     for pixel in pixels
-        nearest = typemax(Int16)
+        nearest = typemax(Int32)
         @simd for i in eachindex(xs, ys)
-            nearest = min(nearest, (xs[i] - real(pixel))^2 + (ys[i] - imag(pixel))^2)
+            @inbounds dx, dy = xs[i] - real(pixel), ys[i] - imag(pixel)
+            nearest = min(nearest, dx * dx + dy * dy)
         end
         total += sqrt(nearest)
     end

@@ -33,13 +33,15 @@ end
 "The loss on each of the scorer's rows, or `nothing` if the tree is invalid."
 function row_errors!(job::Job, @nospecialize(scorer::Scorer), tree::Tree)
     spend!(job, scoring_work(job.problem, tree, row_count(scorer.data)::Int), 1)
-    errors = guarded(() -> row_errors(scorer, tree), job.problem.language, "loss")::Union{Nothing,Vector{Float64}}
+    (; language) = job.problem
+    values = predictions(scorer, tree)
+    values === nothing && return nothing
+    isbitstype(language.domain.type) || value_bytes(values[1]) <= 16oversize(job.problem) || return nothing
+    errors = guarded(() -> row_errors(scorer, values), language, "loss")::Union{Nothing,Vector{Float64}}
     return errors !== nothing && all(isfinite, errors) ? errors : nothing
 end
 
-function row_errors(scorer::Scorer, tree::Tree)
-    values = predictions(scorer, tree)
-    values === nothing && return nothing
+function row_errors(scorer::Scorer, values::Vector)
     errors = Vector{Float64}(undef, length(values))
     for row in eachindex(values)
         errors[row] = loss_on_row(scorer.loss, values[row], scorer.data, row)
@@ -50,6 +52,28 @@ end
 @inline function loss_on_row(loss::RowLoss, prediction, data::Dataset, row::Int)
     weights = data.weights
     return weights === nothing ? row_loss(loss, prediction, data.y[row]) : row_loss(loss, prediction, data.y[row], weights[row])
+end
+
+# Counted by contents, since memory layouts differ between versions of Julia.
+function value_bytes(@nospecialize value)::Int
+    isbits(value) && return sizeof(value)
+    value isa Array && !isbitstype(eltype(value)) && return 64 + sum(value_bytes, value; init=0)
+    value isa Union{Array,String} && return (value isa Array ? 80 : 24) + sizeof(value)
+    return value isa Tuple || !ismutable(value) ? sum(i -> value_bytes(getfield(value, i)), 1:nfields(value); init=8) : 256
+end
+
+"""
+The bytes beyond which a value has outgrown the data. Nothing else checks a string that doubles from
+one generation to the next while its loss stays the same.
+"""
+function oversize(problem::Problem)
+    return shared(problem, :oversize) do
+        (; columns, y), largest = problem.judge, 0
+        for column in Any[columns..., y], row in 1:min(row_total(problem), 64)
+            largest = max(largest, value_bytes(column[row]))
+        end
+        return 256 + 4largest
+    end::Int
 end
 
 "A hash of each value."

@@ -124,11 +124,3 @@ function store_entries!(bank::Bank, pattern::Tree, root::Int, holes::Int)
     bank.work += bytes / 2
     return nothing
 end
-
-# Counted by contents, since memory layouts differ between versions of Julia.
-function value_bytes(@nospecialize value)::Int
-    isbits(value) && return sizeof(value)
-    value isa Array && !isbitstype(eltype(value)) && return 64 + sum(value_bytes, value; init=0)
-    value isa Union{Array,String} && return (value isa Array ? 80 : 24) + sizeof(value)
-    return value isa Tuple || !ismutable(value) ? sum(i -> value_bytes(getfield(value, i)), 1:nfields(value); init=8) : 256
-end

@@ -10,6 +10,7 @@ function folded(job::Job, tree::Tree; always::Bool=false)
         value = constant_value(job.scorer.evaluator, tree[range])
         value === nothing && continue
         leaf = [constant(something(value))]
+        isbits(leaf[1].value) || value_bytes(leaf[1].value) <= oversize(job.problem) || continue
         # More numbers to tune would cost more than the saved nodes are worth.
         scalar_count(job, leaf) > max(scalar_count(job, tree[range]), 1) && !always && continue
         return folded(job, spliced(tree, range, leaf); always)
@@ -50,7 +51,7 @@ function snapped(job::Job, tree::Tree)
     allowed = max(loss_at!(job, coordinates, point), job.problem.perfect_loss + job.problem.rounding_loss)
     isfinite(allowed) || return tree
     for margin in (1e-9, 4e-3), (i, x) in enumerate(coordinates.origin)
-        simple = abs(x) < margin ? 0.0 : something(simple_number(x, margin), short_decimal(x, margin), x)
+        simple = abs(x) < margin ? 0.0 : something(simple_number(x, margin, margin), short_decimal(x, margin, margin), x)
         simple != x && point[i] == x || continue
         trial = setindex!(copy(point), simple, i)
         loss_at!(job, coordinates, trial, allowed) <= allowed && (point = trial)

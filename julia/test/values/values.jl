@@ -69,6 +69,13 @@ end
     @test language.failures["f1"] isa DivideError
 end
 
+@testset "strings do not grow without bound where the loss is flat" begin
+    language = language_of(Text, rng -> rand(rng, ("a", "b")), (2, *))
+    search = searched(task(language, s -> "?" * s, [["p"], ["q"], ["r"], ["s"]], miss); steps=1)
+    trees = [member.tree for island in search.islands if island isa LawSearch.Evolution for member in island.population]
+    @test maximum(node -> LawSearch.has_value(node) ? length(node.value.text) : 0, reduce(vcat, trees)) < 1000
+end
+
 @testset "every proposer keeps the rules" begin
     rules = Rules(; maxsize=11, maxdepth=4, argument_caps=Dict(2 => [1, -1]), nesting_caps=[(2, 2, 0)])
     problem = task(modular(Val(17)), x -> mod(x^3 + 2, 17), grid(0:16), distance; rules, effort=0.3)
