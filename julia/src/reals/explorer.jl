@@ -56,7 +56,7 @@ function renew!(island::Explorer, job::Job)
     end
     island.life.patience > 0 && return Sum[]
     life = next_life(job, island.life)
-    inherited = Sum[c.formula for c in island.pool if life.tier > 1 && c.loss <= 1.3least_loss(island.pool, c.size)]
+    inherited = Sum[c.formula for c in island.pool if life.tier > island.life.tier && c.loss <= 1.3least_loss(island.pool, c.size)]
     start!(island, life)
     return inherited
 end

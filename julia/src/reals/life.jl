@@ -42,12 +42,16 @@ function is_noise_limited(job::Job)
     return excess(problem, archive[shorter].loss) < 3 * excess(problem, archive[end].loss)
 end
 
+unexplained_share(job::Job) = excess(job.problem, job.archive[end].loss) / excess(job.problem, job.archive[1].loss)
+
 "What follows a life that has stalled: the same formulas on more rows, or a new start."
 function next_life(job::Job, life::Life)
     (; problem, rng), number = job, life.number + 1
-    if life.promising && life.tier < top_tier(problem) && is_noise_limited(job) && rand(rng) < 0.75
+    if life.tier < top_tier(problem) && is_noise_limited(job) && rand(rng) < (life.promising ? 0.9 : 0.3)
         return Life(; number, tier=life.tier + 1, life.allowance)
     end
+    # Under heavy noise a few rows show nothing but the broadest trend.
+    is_noise_limited(job) && unexplained_share(job) > 0.01 && rand(rng) < 0.8 && return Life(; number, tier=min(2, top_tier(problem)))
     job.step == 0 && return Life(; number, relative=rand(rng, Bool))
     largest = min(size_allowance(problem), has_exact(job) ? job.archive[end].complexity + 8 : typemax(Int))
     allowance = round(Int, largest * (0.25 + 0.75 * rand(rng)^(is_noise_limited(job) ? 0.5 : 1.5)))

@@ -3,8 +3,11 @@
 "How much worse than its loss an equation ranks when it has a pole between rows."
 const POLE_HANDICAP = 1.5
 
-"About how much log-likelihood a search can gain on noise for each node that it may add."
-const LUCK_PER_NODE = 1.5
+"""
+About how much log-likelihood a search can gain on noise for each node that it may add. With many
+rows such gains hardly move a prediction, and less is asked so that small true ones are kept.
+"""
+luck_per_node(rows::Int) = 1.5 * min(1.0, sqrt(150 / rows))
 
 "Operators common enough in laws to count as one node's worth of luck. The others count as two."
 const ORDINARY = (code"+":code"log"..., code"^")
@@ -16,7 +19,7 @@ function luck(problem::Problem, tree::Tree)
     # As many constants as rows can fit anything.
     spare_rows > 0 || return length(tree) == 1 ? 1.0 : Inf
     nodes = sum(node -> node.kind == CALL && !(operators[node.index].code in ORDINARY) ? 2 : 1, tree)
-    return exp(2LUCK_PER_NODE * (nodes - 1) / spare_rows)
+    return exp(2luck_per_node(spare_rows) * (nodes - 1) / spare_rows)
 end
 
 """
