@@ -10,6 +10,14 @@ end
 rounding_error(::Type{T}) where {T<:Number} = real(T) === Float64 ? 1e-13 : 2.0 * eps(real(T))
 rounding_error(@nospecialize type::Type) = rounding_error(has_narrow_floats(type) ? Float32 : Float64)
 
+rounding_error(@nospecialize targets::Vector) = rounding_error(eltype(targets))
+
+# Doubles that were once single-precision numbers have only that precision. Short fractions say nothing.
+function rounding_error(targets::Vector{Float64})
+    is_long(y) = !isinteger(y) && trailing_zeros(bits(y)) < 33
+    return rounding_error(all(y -> y == Float32(y), targets) && 2count(is_long, targets) > length(targets) ? Float32 : Float64)
+end
+
 "The values with their real numbers multiplied by `factor`."
 scaled(::Domain, values::Vector{T}, factor::Float64) where {T<:Number} = T.(values .* factor)
 function scaled(domain::Domain, @nospecialize(values::Vector), factor::Float64)
@@ -38,7 +46,7 @@ function loss_limits(language::Language, @nospecialize(data::Dataset), @nospecia
     perfect, nearby = loss_at(1.0), min(loss_at(0.99), loss_at(1.01))
     # Margin losses go on falling past the target, and some likelihoods are undefined at it.
     isfinite(perfect) && perfect <= nearby || return unknown
-    rounding = abs(loss_at(1 + rounding_error(domain.type)) - perfect)
+    rounding = abs(loss_at(1 + rounding_error(data.y)) - perfect)
     # A hit-or-miss loss jumps at the least change, which must not pass for rounding.
     return (perfect, rounding < (nearby - perfect) / 2 ? rounding + 64eps(perfect) * !iszero(perfect) : 0.0)
 end
