@@ -53,7 +53,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--only", nargs="+", choices=list(LIMITS), default=list(LIMITS))
     args = parser.parse_args()
-    print(pd.DataFrame(measure(name, args.seeds) for name in args.only).to_string(index=False))
+    layout = "{example:18} solved {solved}  median {median_seconds} s  slowest {slowest} s"
+    for name in args.only:
+        print((layout + "  sizes {sizes}").format(**measure(name, args.seeds)), flush=True)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ function with_turns(commands, angles)
     return result
 end
 
-spelled(command) = is_turn(command) ? "t$(round(rad2deg(imag(command)); digits=3))" : "f$(real(command))"
+spelled(command) = is_turn(command) ? "t$(round(rad2deg(rem2pi(imag(command), RoundNearest)); digits=3))" : "f$(real(command))"
 
 "The points that the pen passes through."
 function corners(commands)
