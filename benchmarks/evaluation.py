@@ -18,13 +18,15 @@ from pysr_like import jl
 TREES, NODES, COLUMNS, ROWS = 100, 21, 5, 1000
 BINARY = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
 UNARY = {"sin": np.sin, "cos": np.cos, "exp": np.exp, "log": np.log}
+# With `turbo`, the peer calls some trees with far larger values invalid.
+LARGEST = 1e12
 SCRIPT = Path(__file__).with_suffix(".jl")
 
 
 def random_tree(
     rng: np.random.Generator, X: Array, size: int, functions: bool
 ) -> tuple[list[str], Array]:
-    """Postfix tokens and their values, which are NaN wherever any node is not finite."""
+    """Postfix tokens and their values, which are NaN wherever any node is invalid or huge."""
     if size == 1:
         if rng.random() < 0.5:
             constant = rng.normal()
@@ -41,7 +43,7 @@ def random_tree(
         left, a = random_tree(rng, X, share, functions)
         right, b = random_tree(rng, X, size - 1 - share, functions)
         tokens, values = left + right, BINARY[name](a, b)
-    return [*tokens, name], np.where(np.isfinite(values), values, np.nan)
+    return [*tokens, name], np.where(abs(values) < LARGEST, values, np.nan)
 
 
 def write_case(path: Path, functions: bool) -> None:
