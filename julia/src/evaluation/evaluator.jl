@@ -7,15 +7,18 @@ struct Evaluator{T}
     frame::Frame{T}
     "Two for each stack position, so that a result never lands on its own argument."
     registers::Vector{Vector{T}}
+    "Which stack positions are the same on all rows, and so hold only their first."
+    uniform::Vector{Bool}
     block_rows::Int
 end
 
 function Evaluator{T}(language::Language, rows::Int=BLOCK_ROWS) where {T}
-    return Evaluator{T}(language, Frame{T}(0), Vector{T}[], clamp(rows, 1, BLOCK_ROWS))
+    return Evaluator{T}(language, Frame{T}(0), Vector{T}[], Bool[], clamp(rows, 1, BLOCK_ROWS))
 end
 
 @noinline function deepen!(evaluator::Evaluator{T}) where {T}
     resize!(evaluator.frame.operands, length(evaluator.frame.operands) + 1)
+    push!(evaluator.uniform, false)
     for _ in 1:2
         push!(evaluator.registers, Vector{T}(undef, evaluator.block_rows))
     end
@@ -28,27 +31,34 @@ next call, or `nothing` if an operator failed. Invalid real rows come back as Na
 function evaluate_block!(
     evaluator::Evaluator{T}, tree::Tree, columns::Vector{Vector{T}}, offset::Int, rows::Int
 ) where {T}
-    (; language, frame, registers) = evaluator
+    (; language, frame, registers, uniform) = evaluator
     stack, top = frame.operands, 0
-    frame.rows = rows
     for node in tree
         top += 1 - node.arity
         top > length(stack) && deepen!(evaluator)
         if node.kind == VARIABLE
-            stack[top] = Slice(columns[node.index], offset)
-            continue
-        end
-        taken = node.kind == CALL && stack[top].data === registers[2top]
-        result = Slice(registers[2top - taken], 0)
-        if node.kind == CALL
-            frame.first, frame.result = top, result
+            stack[top], uniform[top] = Slice(columns[node.index], offset), false
+        elseif node.kind == CALL
+            arguments = top:(top + node.arity - 1)
+            same_on_all_rows = all(k -> uniform[k], arguments)
+            same_on_all_rows || foreach(k -> spread!(evaluator, k, rows), arguments)
+            frame.first, frame.rows = top, same_on_all_rows ? 1 : rows
+            frame.result = Slice(registers[2top - (stack[top].data === registers[2top])], 0)
             run!(language, language.operators[node.index], frame) || return nothing
+            stack[top], uniform[top] = frame.result, same_on_all_rows
         else
-            fill_rows!(result, node.value::T, rows)
+            stack[top], uniform[top] = Slice(registers[2top], 0), true
+            stack[top][1] = node.value::T
         end
-        stack[top] = result
     end
+    spread!(evaluator, 1, rows)
     return stack[1]
+end
+
+@inline function spread!(evaluator::Evaluator, position::Int, rows::Int)
+    slice = evaluator.frame.operands[position]
+    evaluator.uniform[position] && fill_rows!(slice, slice[1], rows)
+    return nothing
 end
 
 @inline function fill_rows!(slice::Slice{T}, value::T, rows::Int) where {T}

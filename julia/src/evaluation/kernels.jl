@@ -26,12 +26,22 @@ end
 @inline apply(f::F, arguments::Tuple) where {F} = tainted(f(arguments...), arguments)
 @inline apply(f::Union{typeof(+),typeof(-),typeof(*)}, arguments::Tuple) = f(arguments...)
 
+@inline row_ranges(_, rows::Int) = (1:rows,)
+
+# Doing some rows twice in vectors is quicker than doing the last few one at a time.
+@inline function row_ranges(::Union{Vectorised,Periodic}, rows::Int)
+    whole = rows < 32 ? rows : rows & ~31
+    return (1:whole, (whole < rows ? rows - 31 : rows + 1):rows)
+end
+
 @inline function run!(kernel::Kernel{N}, frame::Frame{T}) where {N,T}
     inputs = ntuple(k -> @inbounds(frame.operands[frame.first + k - 1]), Val(N))
     result = frame.result
     if T <: Hardware
-        @simd ivdep for i in 1:(frame.rows)
-            result[i] = @inline apply(kernel.f, map(input -> input[i], inputs))
+        for range in row_ranges(kernel.f, frame.rows)
+            @simd ivdep for i in range
+                result[i] = @inline apply(kernel.f, map(input -> input[i], inputs))
+            end
         end
     else
         for i in 1:(frame.rows)
@@ -43,12 +53,15 @@ end
 
 @inline function run!(kernel::Kernel{1,<:Periodic}, frame::Frame{T}) where {T<:Hardware}
     input, result = frame.operands[frame.first], frame.result
-    huge = 0
-    @simd ivdep for i in 1:(frame.rows)
-        huge += abs(input[i]) > LARGEST_REDUCIBLE_ANGLE
-        result[i] = kernel.f.twin(Float64(input[i]))
+    # Sizes are compared by their bits, which a NaN cannot upset.
+    largest = 0
+    for range in row_ranges(kernel.f, frame.rows)
+        @simd ivdep for i in range
+            largest = max(largest, bits(abs(Float64(input[i]))))
+            result[i] = kernel.f.twin(Float64(input[i]))
+        end
     end
-    huge == 0 && return nothing
+    largest <= bits(LARGEST_REDUCIBLE_ANGLE) && return nothing
     for i in 1:(frame.rows)
         abs(input[i]) > LARGEST_REDUCIBLE_ANGLE && (result[i] = kernel.f(input[i]))
     end

@@ -38,7 +38,8 @@ power_of_two(k::Int64) = from_bits((k + 1023) << 52)
 end
 
 @inline function vector_exp(x::Float64)
-    k, p = reduced_exp(clamp(x, -746.0, 710.0))
+    capped = ifelse(x > 710.0, 710.0, x)
+    k, p = reduced_exp(ifelse(capped < -746.0, -746.0, capped))
     # Two scalings reach the subnormals and infinity.
     half = power_of_two(k >> 1)
     return muladd(p, half, half) * power_of_two(k - (k >> 1))
