@@ -37,11 +37,13 @@ end
 # away as the target is. That majorises robust losses and is Fisher scoring for likelihoods.
 function linearise!(scales::Slice, residuals::Slice, loss::Elementwise, sample::Sample, predictions::Slice)
     y, weights = Slice(sample.data.y, 0), sample.data.weights
-    at = weights === nothing ? (p, i) -> row_loss(loss, p, y[i]) : (p, i) -> row_loss(loss, p, y[i], @inbounds weights[i])
+    at(p, i) = weights === nothing ? row_loss(loss, p, y[i]) : row_loss(loss, p, y[i], @inbounds weights[i])
     return reweight!(at, scales, residuals, predictions, y, row_count(sample), total_weight(sample.data))
 end
 
-function reweight!(at::F, scales::Slice, residuals::Slice, predictions::Slice, y::Slice, rows::Int, total::Float64) where {F}
+function reweight!(
+    at::F, scales::Slice, residuals::Slice, predictions::Slice, y::Slice, rows::Int, total::Float64
+) where {F}
     gaps = 0.0
     @simd for i in 1:rows
         gaps += abs(y[i] - predictions[i])

@@ -7,7 +7,9 @@ const MOST_FITTED_ROWS = 50_000
 is_round(node::Node) = node.kind == CONSTANT && abs(real_value(node)) <= 16 && isinteger(2real_value(node))
 
 "The tree with those constants made free for which `frees(position)` holds."
-released(frees::F, tree::Tree) where {F} = [node.kind == CONSTANT && frees(i) ? parameter(node.value) : node for (i, node) in enumerate(tree)]
+function released(frees::F, tree::Tree) where {F}
+    return [node.kind == CONSTANT && frees(i) ? parameter(node.value) : node for (i, node) in enumerate(tree)]
+end
 
 "The tree with each fitted constant moved a few steps in its last place, up and down by turns."
 function with_last_bits_changed(tree::Tree)
@@ -78,7 +80,8 @@ function fitted_keeping_round(fitter::Fitter, original::Tree)
     # A whole exponent is structure: any other is invalid for a negative base or one with units.
     is_exponent(i) = i < length(tree) && tape.instructions[i + 1].code == code"^"
     freer = released(!is_exponent, tree)
-    (loss <= tape.sample.exact_loss || count(node -> node.kind == PARAMETER, freer) == length(tape.free)) && return tree, loss
+    frees_more = count(node -> node.kind == PARAMETER, freer) > length(tape.free)
+    frees_more && loss > tape.sample.exact_loss || return tree, loss
     freer_loss = converge!(fitter, freer)
     loss > allowed_loss(tape.sample, freer_loss) && return freer, freer_loss
     return tree, forward!(tape, load!(tape, tree))
@@ -108,7 +111,9 @@ function fitted_and_snapped(fitter::Fitter, original::Tree)
 end
 
 "A position and a better value for it. `slack` is the loss that may be given up, `noise` that of chance."
-function next_snap(tree::Tree, free::Vector{Int}, covariance::Matrix{Float64}, slack::Float64, noise::Float64, refused::Vector{Int})
+function next_snap(
+    tree::Tree, free::Vector{Int}, covariance::Matrix{Float64}, slack::Float64, noise::Float64, refused::Vector{Int}
+)
     spread(k, loss) = max(sqrt(abs(loss * covariance[k, k])), 4eps(real_value(tree[free[k]])))
     open = findall(i -> !(i in refused), free)
     for nearest in (simple_number, short_decimal), k in open

@@ -30,7 +30,9 @@ struct Objective <: Loss
     row_loss::Union{Nothing,RowLoss}
 end
 
-function Objective(@nospecialize(f); batching::Bool=false, @nospecialize(predict = nothing), @nospecialize(row_loss = nothing))
+function Objective(
+    @nospecialize(f); batching::Bool=false, @nospecialize(predict = nothing), @nospecialize(row_loss = nothing)
+)
     return Objective(f, hasmethod(f, Tuple{Tree,Dataset,Float64}), batching, predict, row_loss)
 end
 

@@ -15,7 +15,8 @@ rounding_error(@nospecialize targets::Vector) = rounding_error(eltype(targets))
 # Doubles that were once single-precision numbers have only that precision. Short fractions say nothing.
 function rounding_error(targets::Vector{Float64})
     is_long(y) = !isinteger(y) && trailing_zeros(bits(y)) < 33
-    return rounding_error(all(y -> y == Float32(y), targets) && 2count(is_long, targets) > length(targets) ? Float32 : Float64)
+    were_single = all(y -> y == Float32(y), targets) && 2count(is_long, targets) > length(targets)
+    return rounding_error(were_single ? Float32 : Float64)
 end
 
 "The values with their real numbers multiplied by `factor`."

@@ -30,9 +30,11 @@ function balance!(shop::Workshop, sum::Sum, wanted::Union{Nothing,Dimension})
     tree === nothing && return sum
     spend!(shop, 3000)
     dimension = dimension_of(units, shop.words.language.operators, tree)
-    powers = dimension === nothing || is_open(dimension) ? nothing : powers_with_dimension(shop, units, wanted .- dimension)
+    (dimension === nothing || is_open(dimension)) && return sum
+    powers = powers_with_dimension(shop, units, wanted .- dimension)
     (powers === nothing || !all(power -> isinteger(2power), powers)) && return sum
-    balanced = [Term(1, [group(clone(sum)); [column(j, power) for (j, power) in enumerate(powers) if power != 0]], false)]
+    balanced = [monomial(eachindex(powers), powers)]
+    push!(balanced[1].factors, group(clone(sum)))
     normalise!(shop.words, balanced)
     return all(is_constant, balanced) ? sum : append!(empty!(sum), balanced)
 end

@@ -52,11 +52,13 @@ function renew!(island::Explorer, job::Job)
     if island.curator
         tier = is_noise_limited(job) ? top_tier(job.problem) : 1
         tier == island.life.tier || start!(island, Life(; island.life.number, tier))
-        return Sum[formula_of(vocabulary(job.problem), m.tree) for m in job.archive if is_new!(island, tree_hash(m.tree))]
+        arrivals = filter(member -> is_new!(island, tree_hash(member.tree)), job.archive)
+        return Sum[formula_of(vocabulary(job.problem), member.tree) for member in arrivals]
     end
     island.life.patience > 0 && return Sum[]
     life = next_life(job, island.life)
-    inherited = Sum[c.formula for c in island.pool if life.tier > island.life.tier && c.loss <= 1.3least_loss(island.pool, c.size)]
+    climbs = life.tier > island.life.tier
+    inherited = Sum[c.formula for c in island.pool if climbs && c.loss <= 1.3least_loss(island.pool, c.size)]
     start!(island, life)
     return inherited
 end
@@ -83,7 +85,8 @@ function stock!(shop::Workshop, pool::Pool)
             f.origin == COLUMN || push!(shop.parts, varying_part(shop, f), [term(1, raised(f, 1.0))])
         end
         for t in all_terms(formula)
-            is_constant(t) || push!(shop.parts, [Term(1, filter(f -> f.origin == COLUMN || chance(shop, 0.5), t.factors), false)])
+            kept = filter(f -> f.origin == COLUMN || chance(shop, 0.5), t.factors)
+            is_constant(t) || push!(shop.parts, [Term(1, kept, false)])
         end
     end
     cumsum!(shop.column_odds, weights)
@@ -115,14 +118,17 @@ function consider!(island::Explorer, shop::Workshop, formula::Sum, parent::Union
     (; pool, life) = island
     normalise!(shop.words, formula)
     spend!(shop, 150rough_size(formula))
-    parent === nothing || is_new!(island, hash(parent.loss, sum_key(formula, false))) || chance(shop, 0.1) || return nothing
+    is_repeat = parent !== nothing && !is_new!(island, hash(parent.loss, sum_key(formula, false)))
+    is_repeat && chance(shop, 0.9) && return nothing
     allowance = min(life.allowance, size_allowance(shop.problem))
     bar = parent === nothing ? Inf : 1.5least_loss(pool, min(parent.size, rough_size(formula) - 4))
     fit_and_tidy!(shop, formula, bar, log_uniform(shop, 0.005, 0.15)) do fitted, loss
         loss < 30least_loss(pool, rough_size(fitted) ÷ 2) || return
         size = written_size(shop, fitted, !island.curator && isodd(life.number))
         size === nothing && return
-        is_exact(sample_of(shop), loss) && loss < least_loss(pool, size) && ((fitted, size) = shortened(shop, fitted, size))
+        if is_exact(sample_of(shop), loss) && loss < least_loss(pool, size)
+            fitted, size = shortened(shop, fitted, size)
+        end
         candidate = Candidate(fitted, size, loss)
         size <= allowance && admit!(pool, candidate) && note_progress!(life, candidate)
     end
@@ -141,7 +147,8 @@ function submit!(island::Explorer, shop::Workshop, job::Job)
         tree = answer_tree(shop, candidate.formula)::Tree
         loss = obeys_rules(problem, tree) ? score!(job, tree) : Inf
         isfinite(loss) || continue
-        problem.rounding_loss == 0 || excess(problem, loss) * luck(problem, tree) < hope * excess(problem, bar) || continue
+        is_hopeless = excess(problem, loss) * luck(problem, tree) >= hope * excess(problem, bar)
+        is_hopeless && problem.rounding_loss > 0 && isfinite(bar) && continue
         propose!(job, refined(job, tree))
         life.promising |= 3candidate.size > problem.rules.maxsize
     end

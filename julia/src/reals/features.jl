@@ -76,11 +76,13 @@ end
 function saturation(shop::Workshop, argument::Sum)::Sum
     centred = chance(shop, 0.3)
     scale!(bring_to_scale!(shop, argument; centred, largest=4.0), random_sign(shop))
-    return [term(1, applied(shop.words.positions[code"exp"], argument)), term(centred && chance(shop, 0.8) ? 1 : random_sign(shop))]
+    offset = centred && chance(shop, 0.8) ? 1.0 : random_sign(shop)
+    return [term(1, applied(shop.words.positions[code"exp"], argument)), term(offset)]
 end
 
 function random_unary(shop::Workshop)
-    return offers(shop.words, code"exp") && chance(shop, 0.25) ? shop.words.positions[code"exp"] : rand(shop.rng, shop.words.unary)
+    offers(shop.words, code"exp") && chance(shop, 0.25) && return shop.words.positions[code"exp"]
+    return rand(shop.rng, shop.words.unary)
 end
 
 "A factor that applies the unary operator at `position` to a suitably scaled `argument`."
@@ -131,5 +133,6 @@ function random_term(shop::Workshop)
     draw >= 0.35 && push!(t.factors, random_factor(shop))
     draw >= 0.95 && push!(t.factors, random_factor(shop))
     shop.problem.rules.units === nothing && return t
-    return term(1, group(chance(shop, 0.7) ? balance!(shop, [t], chance(shop, 0.5) ? DIMENSIONLESS : target_dimension(shop)) : [t]))
+    chance(shop, 0.3) && return t
+    return term(1, group(balance!(shop, [t], chance(shop, 0.5) ? DIMENSIONLESS : target_dimension(shop))))
 end

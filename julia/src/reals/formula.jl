@@ -30,11 +30,16 @@ column(index::Int, power::Real=1.0) = Factor(COLUMN, index, NO_ARGUMENTS, power,
 group(sum::Sum, power::Real=1.0) = Factor(GROUP, 0, [sum], power, false)
 applied(position::Int, argument::Sum, power::Real=1.0) = Factor(APPLIED, position, [argument], power, false)
 term(coefficient::Real, factors::Factor...) = Term(coefficient, Factor[factors...], false)
+monomial(columns, powers) = Term(1, Factor[column(j, p) for (j, p) in zip(columns, powers) if p != 0], false)
+
+"A column to the power 0, which a fit may raise."
+dormant_column(index::Int) = Factor(COLUMN, index, NO_ARGUMENTS, 0.0, true)
 
 clone(sum::Sum) = Term[clone(t) for t in sum]
 clone(t::Term) = Term(t.coefficient, Factor[clone(f) for f in t.factors], t.free)
 function clone(f::Factor)
-    return Factor(f.origin, f.index, f.origin == COLUMN ? NO_ARGUMENTS : Sum[clone(a) for a in f.arguments], f.power, f.free)
+    arguments = f.origin == COLUMN ? NO_ARGUMENTS : Sum[clone(argument) for argument in f.arguments]
+    return Factor(f.origin, f.index, arguments, f.power, f.free)
 end
 
 is_constant(t::Term) = isempty(t.factors)

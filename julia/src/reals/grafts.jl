@@ -85,7 +85,8 @@ function replace_factors!(shop::Workshop, formula::Sum)
     t = random_site!(shop, formula)
     dropped = is_constant(t) || chance(shop, 0.4) ? nothing : rand(shop.rng, t.factors)
     share = dropped === nothing ? 1.0 : chance(shop, 0.3) ? 0.0 : 0.85
-    return regraft!(shop, formula, t, filter(f -> f !== dropped && chance(shop, share), t.factors), some_pages(shop, false, 2))
+    kept = filter(f -> f !== dropped && chance(shop, share), t.factors)
+    return regraft!(shop, formula, t, kept, some_pages(shop, false, 2))
 end
 
 "Open a sum inside a term, without changing its value, and graft a term onto it."
@@ -98,7 +99,8 @@ function open_bracket!(shop::Workshop, formula::Sum)
         push!(t.factors, group(inner, random_power(shop, (1, 1, -1, -1, -1, -1, -0.5, -0.5, 0.5, -2, 2), true)))
     else
         seed = rand(shop.rng, t.factors)
-        power = is_free(seed) || chance(shop, 0.6) ? seed.power : sign(seed.power) * random_power(shop, (1, 1, 0.5, 2), true)
+        other_power = sign(seed.power) * random_power(shop, (1, 1, 0.5, 2), true)
+        power = is_free(seed) || chance(shop, 0.6) ? seed.power : other_power
         for f in t.factors
             f === seed || (chance(shop, 0.25) && isinteger(f.power / power)) || continue
             push!(inner[1].factors, raised(f, f.power / power))
@@ -114,7 +116,7 @@ end
 function add_power!(shop::Workshop, formula::Sum)
     t = random_site!(shop, formula)
     for j in (chance(shop, 0.5) ? used_columns(formula) : Int[])
-        shop.words.positive_columns[j] && push!(t.factors, Factor(COLUMN, j, NO_ARGUMENTS, 0.0, true))
+        shop.words.positive_columns[j] && push!(t.factors, dormant_column(j))
     end
     linearised = linearise_at!(shop, formula, t, nothing)
     linearised === nothing && return false
@@ -168,6 +170,7 @@ function add_wave!(shop::Workshop, formula::Sum)
         is_wave(f) = applies(shop.words, f, code"sin") || applies(shop.words, f, code"cos")
         return regraft!(shop, formula, t, filter(f -> !is_wave(f) || chance(shop, 0.4), t.factors), [page])
     end
-    factors = draw < 0.7 ? Factor[] : draw < 0.85 ? [column(random_column(shop))] : some_of(shop, clone(rand(shop.rng, formula)).factors)
+    factors = draw < 0.85 ? Factor[] : some_of(shop, clone(rand(shop.rng, formula)).factors)
+    0.7 < draw < 0.85 && push!(factors, column(random_column(shop)))
     return graft!(shop, formula, new_probe!(formula, factors), [page])
 end

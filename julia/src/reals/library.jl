@@ -31,7 +31,8 @@ function largest_size(values::AbstractVector{Float64})
     return size
 end
 
-Page(shop::Workshop, terms::Vector{Term}, logarithmic::Bool) = Page(i -> terms[i], shop, length(terms), length(terms), logarithmic)
+Page(shop::Workshop, terms::Vector{Term}, logarithmic::Bool) =
+    Page(i -> terms[i], shop, length(terms), length(terms), logarithmic)
 
 function random_page(shop::Workshop, logarithmic::Bool, count::Int=PAGE_FEATURES)
     return Page(shop, count, 3count, logarithmic) do _
@@ -51,7 +52,8 @@ function basic_terms(shop::Workshop)
     terms = [term(1); [term(1, column(j)) for j in eachindex(words.positive_columns)]]
     for j in leading
         for power in (2.0, -1.0, 3.0, 0.5, -2.0, 4.0, 1.5, -0.5)
-            nearest_plain_power(words, power, words.positive_columns[j]) == power && push!(terms, term(1, column(j, power)))
+            is_plain = nearest_plain_power(words, power, words.positive_columns[j]) == power
+            is_plain && push!(terms, term(1, column(j, power)))
         end
         append!(terms, [term(1, applied(position, [term(1, column(j))])) for position in words.unary])
     end
@@ -87,7 +89,7 @@ function monomials(shop::Workshop, lowest_power::Int)
         ])
         append!(found, level)
     end
-    return [Term(1, [column(j, p) for (j, p) in zip(leading, powers) if p != 0], false) for powers in first(found, 6PAGE_FEATURES)]
+    return [monomial(leading, powers) for powers in first(found, 6PAGE_FEATURES)]
 end
 
 const BASIC_PAGE, POLYNOMIAL_PAGE, MONOMIAL_PAGE = 0, -1, -2
@@ -98,7 +100,7 @@ function library_page(shop::Workshop, number::Int, logarithmic::Bool)
         # Its own workshop, so that the island that happens to come first pays nothing more.
         with_workshop(shop.problem, Xoshiro(hash(number, UInt(shop.tier))), shop.tier, false) do maker
             number > 0 && return random_page(maker, logarithmic)
-            number == BASIC_PAGE && return Page(maker, logarithmic ? basic_bases(maker) : basic_terms(maker), logarithmic)
+            number == BASIC_PAGE && return Page(maker, (logarithmic ? basic_bases : basic_terms)(maker), logarithmic)
             return Page(maker, monomials(maker, number == MONOMIAL_PAGE && has_division(maker.words) ? -3 : 0), false)
         end
     end::Page

@@ -42,8 +42,6 @@ function is_noise_limited(job::Job)
     return excess(problem, archive[shorter].loss) < 3 * excess(problem, archive[end].loss)
 end
 
-unexplained_share(job::Job) = excess(job.problem, job.archive[end].loss) / excess(job.problem, job.archive[1].loss)
-
 "What follows a life that has stalled: the same formulas on more rows, or a new start."
 function next_life(job::Job, life::Life)
     (; problem, rng), number = job, life.number + 1
@@ -51,7 +49,9 @@ function next_life(job::Job, life::Life)
         return Life(; number, tier=life.tier + 1, life.allowance)
     end
     # Under heavy noise a few rows show nothing but the broadest trend.
-    is_noise_limited(job) && unexplained_share(job) > 0.01 && rand(rng) < 0.8 && return Life(; number, tier=min(2, top_tier(problem)))
+    if is_noise_limited(job) && unexplained_share(problem, job.archive) > 0.01 && rand(rng) < 0.8
+        return Life(; number, tier=min(2, top_tier(problem)))
+    end
     job.step == 0 && return Life(; number, relative=rand(rng, Bool))
     largest = min(size_allowance(problem), has_exact(job) ? job.archive[end].complexity + 8 : typemax(Int))
     allowance = round(Int, largest * (0.25 + 0.75 * rand(rng)^(is_noise_limited(job) ? 0.5 : 1.5)))

@@ -11,8 +11,8 @@ end
 
 function Candidate(formula::Sum, size::Int, loss::Float64, proposed::Bool=false)
     niche = Ref(UInt(0))
-    each_factor(f -> f.origin == GROUP || (niche[] |= UInt(1) << (f.origin == COLUMN ? f.index % 40 : 40 + f.index % 24)), formula)
-    return Candidate(formula, size, loss, niche[], proposed)
+    each_factor(f -> f.origin == COLUMN && (niche[] |= UInt(1) << (f.index % 64)), formula)
+    return Candidate(formula, size, loss, hash(niche[], palette_of(formula)), proposed)
 end
 
 """

@@ -111,7 +111,10 @@ end
 "Swap sine for cosine, or take whole half-turns out of the phase."
 function shift_phase!(shop::Workshop, formula::Sum)
     sine, cosine = shop.words.positions[code"sin"], shop.words.positions[code"cos"]
-    is_wave(f) = f.origin == APPLIED && f.index in (sine, cosine) && isinteger(f.power) && any(is_constant, f.arguments[1])
+    function is_wave(f::Factor)
+        f.origin == APPLIED && f.index in (sine, cosine) || return false
+        return isinteger(f.power) && any(is_constant, f.arguments[1])
+    end
     t = random_or_nothing(shop, filter!(t -> any(is_wave, t.factors), all_terms(formula)))
     t === nothing && return false
     f = rand(shop.rng, filter(is_wave, t.factors))

@@ -7,7 +7,8 @@ function written_size(shop::Workshop, formula::Sum, lenient::Bool)
     tree = answer_tree(shop, formula)
     tree === nothing && return nothing
     spend!(shop, 1000 + 120length(tree))
-    return is_well_formed(rules, language, tree) ? complexity(rules, tree) : lenient ? complexity(rules, tree) + 4 : nothing
+    is_well_formed(rules, language, tree) && return complexity(rules, tree)
+    return lenient ? complexity(rules, tree) + 4 : nothing
 end
 
 "Drop a part or settle some numbers of an exact formula. True if it is still exact."
@@ -19,7 +20,8 @@ function prune_exact!(shop::Workshop, formula::Sum)
     is_exact(sample_of(shop), loss) || return false
     # Rounding hides which numbers are redundant, so cuts are judged against a coarser loss.
     cut!(shop, values, loss * log_uniform(shop, 1e10, 1e18), 0.1, false; most=rand(shop.rng, 1:6))
-    return is_exact(sample_of(shop), fit!(shop, normalise!(shop.words, settle!(formula)); iterations=20, tolerance=0.05)[2])
+    _, loss = fit!(shop, normalise!(shop.words, settle!(formula)); iterations=20, tolerance=0.05)
+    return is_exact(sample_of(shop), loss)
 end
 
 "A short form of an exact formula, and its size. A few rows are enough to tell that it stays exact."

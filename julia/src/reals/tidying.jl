@@ -24,7 +24,9 @@ end
 Make the cuts that raise the logarithm of the loss by less than `price` for each node saved, the
 cheapest first. With `plain_powers`, every power is settled whatever it costs. Returns how many.
 """
-function cut!(shop::Workshop, values::Vector{Float64}, loss::Float64, price::Float64, plain_powers::Bool; most::Int=length(values))
+function cut!(
+    shop::Workshop, values::Vector{Float64}, loss::Float64, price::Float64, plain_powers::Bool; most::Int=length(values)
+)
     covariance = covariance!(shop.fitter)
     covariance === nothing && return 0
     slots, held = shop.program.slots, falses(length(values))

@@ -49,7 +49,8 @@ of them, so a narrow palette leaves the law fewer rivals.
 """
 function random_palette(rng::Xoshiro, words::Vocabulary)
     waves = filter(position -> code_at(words, position) in (code"sin", code"cos"), words.functions)
-    kinds = UInt[REAL_POWERS; reduce(|, palette_bit.(waves); init=UInt(0)); palette_bit.(setdiff(words.functions, waves))]
+    kinds = UInt[REAL_POWERS; reduce(|, palette_bit.(waves); init=UInt(0))]
+    append!(kinds, palette_bit.(setdiff(words.functions, waves)))
     has(words, code"exp") && push!(kinds, palette_bit(words.positions[code"exp"]))
     return reduce(|, rand(rng, kinds, rand(rng, (0, 1, 1, 1, 1, 2, 2, 2))); init=UInt(0))
 end

@@ -7,7 +7,7 @@ function tier_rows(problem::Problem, tier::Int)
 end
 
 "The first tier with as many rows as any."
-top_tier(problem::Problem) = findfirst(tier -> tier_rows(problem, tier) == tier_rows(problem, length(TIER_ROWS)), eachindex(TIER_ROWS))::Int
+top_tier(problem::Problem) = argmax(tier -> tier_rows(problem, tier), eachindex(TIER_ROWS))
 
 """
 The rows of a tier. `relative` weighs errors by the size of the target, so that rows with small
@@ -17,7 +17,8 @@ function tier_sample(problem::Problem, tier::Int, relative::Bool)
     return shared(problem, (:tier, tier, relative)) do
         rows = randperm(Xoshiro(4), row_count(judge_sample(problem)))[1:tier_rows(problem, tier)]
         data = subset(problem.judge, rows)
-        own_loss = tier >= min(2, top_tier(problem)) && !relative && judge_sample(problem).exact_loss > judge_sample(problem).perfect_loss
+        has_floor = judge_sample(problem).exact_loss > judge_sample(problem).perfect_loss
+        own_loss = has_floor && !relative && tier >= min(2, top_tier(problem))
         sample = Sample(problem, data, own_loss ? problem.loss : SquaredError())
         relative || return sample
         sizes = abs.(sample.data.y)
@@ -48,13 +49,16 @@ end
 "The library's memory for each tier and kind of page."
 const LIBRARY_BYTES = 16 * 2^20
 
-function with_workshop(f::F, problem::Problem, rng::Xoshiro, tier::Int, relative::Bool; step::Int=0, palette::UInt=FULL_PALETTE) where {F}
+function with_workshop(
+    f::F, problem::Problem, rng::Xoshiro, tier::Int, relative::Bool; step::Int=0, palette::UInt=FULL_PALETTE
+) where {F}
     words, rows = Vocabulary(problem.language, vocabulary(problem).positive_columns, palette), tier_rows(problem, tier)
     # The library grows with the search, so that an easy law pays for little.
     pages = clamp(LIBRARY_BYTES ÷ (PAGE_FEATURES * (8rows + 600)), 4, 4 + 2step)
     return with_fitter(problem, tier_sample(problem, tier, relative)) do fitter
         borrowing(() -> Screen(rows), Screen, problem, tier) do screen
-            f(Workshop(problem, words, rng, tier, fitter, Program(words), cumsum(column_weights(problem)), screen, pages, [], []))
+            column_odds = cumsum(column_weights(problem))
+            f(Workshop(problem, words, rng, tier, fitter, Program(words), column_odds, screen, pages, [], []))
         end
     end
 end
@@ -78,7 +82,10 @@ function values_of(shop::Workshop, formula::Sum)
     return isfinite(sum(values)) ? values : nothing
 end
 
-copied_values_of(shop::Workshop, formula::Sum) = (values = values_of(shop, formula); values === nothing ? nothing : collect(values))
+function copied_values_of(shop::Workshop, formula::Sum)
+    values = values_of(shop, formula)
+    return values === nothing ? nothing : collect(values)
+end
 
 "A loss as its distance above perfect. All exact fits come out equal, and above zero."
 excess(sample::Sample, loss::Float64) = max(loss, sample.exact_loss) - sample.perfect_loss + floatmin(Float64)

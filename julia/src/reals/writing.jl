@@ -25,7 +25,8 @@ function written(words::Vocabulary, sum::Sum)::Tree
     for (i, t) in enumerate(sum)
         i == lead && continue
         subtracts = has(words, code"-") && (t.coefficient < 0 || !has(words, code"+"))
-        called!(words, subtracts ? code"-" : code"+", tree, written(words, t, subtracts ? -t.coefficient : t.coefficient))
+        part = written(words, t, subtracts ? -t.coefficient : t.coefficient)
+        called!(words, subtracts ? code"-" : code"+", tree, part)
     end
     return tree
 end
@@ -34,11 +35,14 @@ function written(words::Vocabulary, t::Term, coefficient::Float64)::Tree
     powers = Tuple{Tree,Float64}[]
     for f in t.factors
         # A difference takes a minus sign by changing its order.
-        flips = coefficient == -1 && f.origin == GROUP && isodd(f.power) && any(part -> part.coefficient < 0, f.arguments[1])
+        is_difference = f.origin == GROUP && any(part -> part.coefficient < 0, f.arguments[1])
+        flips = coefficient == -1 && is_difference && isodd(f.power)
         flips && (coefficient = 1.0)
         push!(powers, (flips ? written(words, scale!(clone(f.arguments[1]), -1.0)) : written_base(words, f), f.power))
     end
-    coefficient == -1 && has(words, code"neg") && !shows_number(words, t) && return called!(words, code"neg", product(words, powers))
+    if coefficient == -1 && has(words, code"neg") && !shows_number(words, t)
+        return called!(words, code"neg", product(words, merge_real_powers!(words, powers)))
+    end
     coefficient == 1 || pushfirst!(powers, (number(words, coefficient), 1.0))
     return product(words, merge_real_powers!(words, powers))
 end
@@ -76,10 +80,11 @@ function product(words::Vocabulary, powers::Vector{Tuple{Tree,Float64}})::Tree
     divides = has(words, code"/") || has(words, code"inv")
     for (base, power) in powers
         size, side = abs(power), power > 0 ? above : below
-        repeats = !(size == 2 && (has(words, code"square") || length(base) == 1)) && !(size == 0.5 && has(words, code"sqrt"))
+        is_cheap = size == 1 || (size == 0.5 && has(words, code"sqrt"))
+        is_cheap |= size == 2 && (has(words, code"square") || length(base) == 1)
         if size == 3 && has(words, code"cube")
             push!(side, called!(words, code"cube", base))
-        elseif !isinteger(2power) || size > 16 || (has(words, code"^") && ((size != 1 && repeats) || (power < 0 && !divides)))
+        elseif !isinteger(2power) || size > 16 || (has(words, code"^") && (!is_cheap || (power < 0 && !divides)))
             push!(above, called!(words, code"^", base, number(words, power)))
         else
             isinteger(size) || push!(rooted, (copy(base), sign(power)))

@@ -28,3 +28,8 @@ function admit!(archive::Archive, problem::Problem, member::Member)
     insert!(archive, count(other -> other.complexity < member.complexity, archive) + 1, member)
     return true
 end
+
+"The loss of the most accurate member, as a share of the simplest one's."
+function unexplained_share(problem::Problem, archive::Archive)
+    return excess(problem, archive[end].loss) / excess(problem, archive[1].loss)
+end

@@ -59,6 +59,6 @@ function is_satisfied!(search::Search, @nospecialize(condition))
     any_equation(condition, search) || return (search.satisfied_at = 0; false)
     search.satisfied_at == 0 && (search.satisfied_at = search.steps)
     is_real(search.problem) || return true
-    nearly_exact = 0 < excess(search.problem, search.archive[end].loss) < 1e-6 * excess(search.problem, search.archive[1].loss)
+    nearly_exact = 0 < unexplained_share(search.problem, search.archive) < 1e-6
     return search.steps >= search.satisfied_at + (nearly_exact ? 10 + search.satisfied_at : 1)
 end

@@ -62,7 +62,8 @@ function prediction_work(problem::Problem, tree::Tree, rows::Int)
     # Where a table is one or two large values, comparing them is the cost.
     rows < 4 && !isbitstype(problem.language.domain.type) && return 8000.0
     is_real(problem) && return 600 + length(tree) * (15 + 0.15rows)
-    return (problem.loss isa Objective && !is_opaque(problem.loss) ? 4000 : 800) + (length(tree) + 2) * (40 + rows * value_work(problem) / 2)
+    overhead = problem.loss isa Objective && !is_opaque(problem.loss) ? 4000 : 800
+    return overhead + (length(tree) + 2) * (40 + rows * value_work(problem) / 2)
 end
 
 "The loss of a tree, paid for from the job's work."

@@ -1,14 +1,17 @@
 function to_plain(language::Language, members::Vector{Member})
     return map(members) do (; tree, complexity, loss, merit)
-        Dict{String,Any}("tree" => to_plain(language, tree), "complexity" => complexity, "loss" => loss, "merit" => merit)
+        plain = to_plain(language, tree)
+        Dict{String,Any}("tree" => plain, "complexity" => complexity, "loss" => loss, "merit" => merit)
     end
 end
 
 function members_from_plain(language::Language, rows::AbstractVector)
-    return Member[Member(from_plain(language, row["tree"]), row["complexity"], row["loss"], row["merit"]) for row in rows]
+    return Member[Member(from_plain(language, r["tree"]), r["complexity"], r["loss"], r["merit"]) for r in rows]
 end
 
-island_from_plain(problem::Problem, data::AbstractDict) = island_from_plain(Val(Symbol(data["kind"])), problem, data)::Island
+function island_from_plain(problem::Problem, data::AbstractDict)
+    return island_from_plain(Val(Symbol(data["kind"])), problem, data)::Island
+end
 
 "The state of a search as numbers, strings, lists and dictionaries."
 function snapshot(search::Search)
@@ -46,6 +49,7 @@ function rescore!(search::Search)
     # A new problem may call for other proposers.
     fresh = team(search.problem, length(search.islands))
     for (index, island) in enumerate(search.islands)
-        typeof(island) === typeof(fresh[index]) ? rescore!(island, search.problem) : (search.islands[index] = fresh[index])
+        typeof(island) === typeof(fresh[index]) || (search.islands[index] = fresh[index])
+        rescore!(search.islands[index], search.problem)
     end
 end
