@@ -115,9 +115,13 @@ def _write(record: Path, found: Installation) -> Installation:
 
 def _install(home: Path) -> Installation:
     announce("looking for Julia and PythonCall through juliapkg (first run only)")
+    variables = dict(os.environ)
+    if not os.access(sys.prefix, os.W_OK):
+        # juliapkg would keep its project inside the Python environment.
+        variables.setdefault("PYTHON_JULIAPKG_PROJECT", str(home / "juliapkg"))
     try:
         # Only an import shows that it worked: offline, juliapkg succeeds with nothing installed.
-        answer = run("load juliacall", sys.executable, "-c", _ASK_JULIACALL)
+        answer = run("load juliacall", sys.executable, "-c", _ASK_JULIACALL, environment=variables)
     except EngineError as error:
         (home / "juliapkg.log").write_text(str(error), encoding="utf-8")
         announce(f"that failed (see {home / 'juliapkg.log'}); using PyPI and conda-forge instead")

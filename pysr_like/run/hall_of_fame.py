@@ -30,6 +30,10 @@ def read_hall_of_fame(folder: Path | str, outputs: int = 1) -> list[Rows]:
 def _read(path: Path) -> Rows:
     import pandas as pd
 
+    # PySR keeps a second copy, which may be all that is left of a run.
+    backup = path.with_suffix(".csv.bak")
+    if not path.exists() and backup.exists():
+        path = backup
     try:
         # A spreadsheet may have changed the separator, and the decimal mark with it.
         table = pd.read_csv(path, sep=None, engine="python", dtype=str, encoding="utf-8-sig")

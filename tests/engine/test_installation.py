@@ -1,5 +1,7 @@
 """Set-up, with scripts in place of the slow programs that it runs."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -8,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from pysr_like.engine import EngineError, without_registry
+from pysr_like.engine import installation as set_up
 from pysr_like.engine.installation import installation
 
 # Runs real set-up logic in an empty cache, with the downloads and the compiling cut short.
@@ -100,3 +103,24 @@ def test_with_no_way_to_get_julia_the_error_says_what_to_install(tmp_path, monke
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(EngineError, match="micromamba"):
         without_registry.get_julia(tmp_path)
+
+
+def test_a_read_only_environment_sends_juliapkg_to_the_cache(tmp_path, monkeypatch):
+    julia = installation().executable
+    stand_in = f"import os; print('', {julia!r}, os.environ['PYTHON_JULIAPKG_PROJECT'], sep=chr(0))"
+    monkeypatch.setattr(set_up, "_ASK_JULIACALL", stand_in)
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    monkeypatch.delenv("PYTHON_JULIAPKG_PROJECT", raising=False)
+    assert set_up._install(tmp_path).project == str(tmp_path / "juliapkg")
+
+
+def test_a_first_fit_does_not_compile_the_search_again(run_python):
+    """It would if loading PythonCall made the precompiled code invalid."""
+    source = """
+    from pysr_like import PySRRegressor
+    PySRRegressor(niterations=1).fit([[1], [2], [3], [5]], [2, 5, 10, 26])
+    """
+    run_python(source, PYTHON_JULIACALL_TRACE_COMPILE="compiled.txt")
+    compiled = Path("compiled.txt").read_text()
+    assert "precompile(" in compiled
+    assert not re.findall(r"LawSearchBridge\.(serve|listen|begin_search)\b|run_jobs!", compiled)

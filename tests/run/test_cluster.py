@@ -1,5 +1,6 @@
 """Real Dask clusters, on loopback."""
 
+import itertools
 import os
 import signal
 import threading
@@ -11,6 +12,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from pysr_like import TypeSpec, jl
+from pysr_like.engine import EngineLost
 from pysr_like.run.cluster import ClusterSteps
 
 
@@ -110,3 +112,32 @@ def test_a_python_loss_reaches_the_workers(client, regressor, table):
     )
     model.fit(X, y)
     assert model.get_best().loss == pytest.approx(np.mean(np.abs(model.predict(X) - y)))
+
+
+def test_ctrl_c_on_a_cluster_keeps_the_front_and_frees_the_workers(
+    client, regressor, table, monkeypatch
+):
+    real_step, calls = ClusterSteps.step, itertools.count()
+
+    def step(self, *arguments):
+        if next(calls) == 2:
+            threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start()
+        return real_step(self, *arguments)
+
+    monkeypatch.setattr(ClusterSteps, "step", step)
+    model = regressor(niterations=10**9, parallelism="dask").fit(*table)
+    assert model.interrupted_
+    assert model.score(*table) > 0
+    assert not model.set_params(niterations=1, warm_start=True).fit(*table).interrupted_
+
+
+def test_user_code_that_ends_every_workers_engine_is_not_tried_for_ever(client, regressor, table):
+    client.run(os.chdir, os.path.dirname(os.getcwd()))
+    objective = f"""
+    function only_works_here(tree, dataset, options)
+        tree.degree == 2 && tree.l.degree == 2 && pwd() != "{os.getcwd()}" && exit(3)
+        return 1.0
+    end
+    """
+    with pytest.raises(EngineLost, match="status 3"):
+        regressor(parallelism="dask", loss_function=objective).fit(*table)

@@ -123,6 +123,11 @@ def test_a_hall_of_fame_alone_loads(text):
     assert list(model.predict([[0.0], [2.0]])) == [0.5, 2.0]
 
 
+def test_pysrs_backup_stands_in_for_a_missing_file():
+    Path("hall_of_fame.csv.bak").write_text('Complexity,Loss,Equation\n1,2.5,"x0"\n')
+    assert read_hall_of_fame(".") == [[{"complexity": 1, "loss": 2.5, "equation": "x0"}]]
+
+
 @pytest.mark.parametrize("text", ["", "a,b\n1,2\n", "Complexity,Loss,Equation\n1,2.5,\n"])
 def test_another_table_is_refused_by_name(text):
     Path("hall_of_fame.csv").write_text(text)
