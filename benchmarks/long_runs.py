@@ -24,6 +24,7 @@ import psutil
 
 from benchmarks.startup import engine_megabytes
 from pysr_like import PySRRegressor
+from pysr_like.engine import Engine
 from pysr_like.run import load_checkpoint
 from pysr_like.run.loop import Loop
 
@@ -160,8 +161,11 @@ def dask(iterations: int = 100) -> None:
         regressor(timeout_in_seconds=5, parallelism="dask").fit(*table())
         local = seconds_to_fit(regressor(niterations=iterations), *table())
         model = regressor(niterations=iterations, parallelism="dask")
-        with timed(ClusterSteps, "step") as steps, timed(Crew, "ask") as waits:
+        with timed(ClusterSteps, "step") as steps, timed(Engine, "request") as merging:
+            cpu = time.process_time()
             shared = seconds_to_fit(model, *table())
+            # This process holds the client and the scheduler, and its engine merges the finds.
+            coordinating = time.process_time() - cpu + sum(merging)
 
         ask, traffic = Crew.ask, []
 
@@ -175,7 +179,7 @@ def dask(iterations: int = 100) -> None:
     print(f"Dask, two one-thread workers: {local / shared:.0%} of the two-thread rate")
     print(
         f"per step: {1e3 * np.mean(steps):.1f} ms, of which the coordinator takes "
-        f"{1e3 * (sum(steps) - sum(waits)) / len(steps):.1f} ms; "
+        f"{1e3 * coordinating / len(steps):.1f} ms; "
         f"{sum(traffic) / 20 / 1e3:.1f} kB travel"
     )
 
