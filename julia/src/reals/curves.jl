@@ -28,7 +28,7 @@ function change_curve!(shop::Workshop, formula::Sum)
     t, f = place
     absorbed = chance(shop, 0.25) ? filter(g -> g === f || chance(shop, 0.7), t.factors) : [f]
     argument = length(absorbed) > 1 || chance(shop, 0.15) ? [Term(1, clone.(absorbed), false)] : varying_part(shop, f)
-    page = Page(shop, 6, 8, false) do _
+    page = Page(shop, passing_table(shop, 6), 8, false) do _
         curve = random_curve(shop, chance(shop, 0.1) ? [term(1, group(clone(argument), -1))] : clone(argument))
         term(1, curve, group(clone(argument), rand(shop.rng, (0, 0, 0, 0, 1, 1, -1))))
     end

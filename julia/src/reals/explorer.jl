@@ -90,7 +90,8 @@ function stock!(shop::Workshop, pool::Pool)
         end
     end
     cumsum!(shop.column_odds, weights)
-    return push!(shop.own_pages, random_page(shop, false, 96), random_page(shop, true, 48))
+    push!(shop.own_pages, random_page(shop, false, passing_table(shop, 72)))
+    return push!(shop.own_pages, random_page(shop, true, passing_table(shop, 24)))
 end
 
 function edit!(island::Explorer, shop::Workshop)

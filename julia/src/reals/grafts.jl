@@ -141,7 +141,7 @@ function wave_page(shop::Workshop, argument::Sum)
     step = log_uniform(shop, 0.5, 2.5) / (high - low)
     isfinite(step) || return nothing
     frequencies = step .* ((1:SCANNED_FREQUENCIES) .+ rand(shop.rng))
-    waves_by_row = Matrix{Float64}(undef, 2SCANNED_FREQUENCIES, length(values))
+    waves_by_row = passing_table(shop, 2SCANNED_FREQUENCIES)
     for (i, x) in enumerate(values)
         @simd ivdep for k in 1:SCANNED_FREQUENCIES
             @inbounds waves_by_row[k, i] = vector_sin(frequencies[k] * x)

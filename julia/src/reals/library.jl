@@ -1,7 +1,8 @@
-"A page of up to `count` different terms from `draw(attempt)`, leaving out the invalid ones."
-function Page(draw::F, shop::Workshop, count::Int, attempts::Int, logarithmic::Bool) where {F}
+"A page of different terms from `draw(attempt)`, one for each row of `table`, leaving out the invalid ones."
+function Page(draw::F, shop::Workshop, table::Matrix{Float64}, attempts::Int, logarithmic::Bool) where {F}
     terms, sizes, seen = Term[], Float64[], Set{UInt}()
-    table, feature = zeros(count, row_count(shop)), zeros(row_count(shop))
+    count, feature = Base.size(table, 1), zeros(row_count(shop))
+    fill!(table, 0.0)
     for attempt in 1:attempts
         length(terms) < count || break
         t = draw(attempt)::Term
@@ -32,10 +33,13 @@ function largest_size(values::AbstractVector{Float64})
 end
 
 Page(shop::Workshop, terms::Vector{Term}, logarithmic::Bool) =
-    Page(i -> terms[i], shop, length(terms), length(terms), logarithmic)
+    Page(i -> terms[i], shop, zeros(length(terms), row_count(shop)), length(terms), logarithmic)
 
-function random_page(shop::Workshop, logarithmic::Bool, count::Int=PAGE_FEATURES)
-    return Page(shop, count, 3count, logarithmic) do _
+"A table for a page that is needed only until the next of its size."
+passing_table(shop::Workshop, features::Int) = scratch(shop.screen, features, row_count(shop))
+
+function random_page(shop::Workshop, logarithmic::Bool, table::Matrix{Float64}=zeros(PAGE_FEATURES, row_count(shop)))
+    return Page(shop, table, 3size(table, 1), logarithmic) do _
         logarithmic ? term(1, random_base(shop, 0.25)) : random_term(shop)
     end
 end

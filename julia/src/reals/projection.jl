@@ -9,13 +9,18 @@ mutable struct Screen
     products::Matrix{Float64}
     const lengths::Vector{Float64}
     const spanned::Vector{Float64}
+    "Matrices by size, for reuse: large ones that die young would keep the collector busy."
+    const scratch::Dict{NTuple{2,Int},Matrix{Float64}}
 end
 
 const MOST_SCREEN_COLUMNS = 32
 
 function Screen(rows::Int)
-    return Screen(zeros(rows, MOST_SCREEN_COLUMNS), zeros(rows, MOST_SCREEN_COLUMNS), 1, zeros(0, 0), [], [])
+    return Screen(zeros(rows, MOST_SCREEN_COLUMNS), zeros(rows, MOST_SCREEN_COLUMNS), 1, zeros(0, 0), [], [], Dict())
 end
+
+"A matrix that lasts until the next request for one of its size."
+scratch(screen::Screen, size::Vararg{Int,2}) = get!(() -> zeros(size), screen.scratch, size)
 
 residual(screen::Screen) = view(screen.columns, :, 1)
 

@@ -60,7 +60,7 @@ function regress!(
     screen = shop.screen
     reset!(screen, target.values .* target.weights)
     total = column_product(screen.columns, 1, 1)
-    chosen, design = Tuple{Pick,Source}[], zeros(row_count(shop), MOST_SCREEN_COLUMNS)
+    chosen, design = Tuple{Pick,Source}[], scratch(screen, row_count(shop), MOST_SCREEN_COLUMNS)
     function take!(pick::Pick, source::Source)
         values = view(design, :, screen.count) .= picked_values(pick) .* source.multiplier
         return include!(screen, values) && (push!(chosen, (pick, source)); true)

@@ -47,7 +47,7 @@ struct Workshop
 end
 
 "The library's memory for each tier and kind of page."
-const LIBRARY_BYTES = 16 * 2^20
+const LIBRARY_BYTES = 10 * 2^20
 
 function with_workshop(
     f::F, problem::Problem, rng::Xoshiro, tier::Int, relative::Bool; step::Int=0, palette::UInt=FULL_PALETTE

@@ -74,7 +74,8 @@ end
 
 "Charge the job for what a fitter has done since it was last charged."
 function spend!(job::Job, fitter::Fitter)
-    spend!(job, fitter.tape.work, fitter.evaluations)
+    # A tape counts arithmetic. Cache misses and bookkeeping take as long again.
+    spend!(job, 2fitter.tape.work, fitter.evaluations)
     fitter.tape.work, fitter.evaluations = 0.0, 0
     return nothing
 end
