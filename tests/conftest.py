@@ -1,5 +1,6 @@
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -67,3 +68,8 @@ def has_ended():
         return True
 
     return wait
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would the fits that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
