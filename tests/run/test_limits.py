@@ -51,6 +51,9 @@ def test_the_progress_bar_shows_the_best_equation(regressor, table, capsys):
 
 
 def test_one_seed_gives_one_front_serial_threaded_or_resumed(regressor, table, rows):
+    # The operators cannot write this, so the front goes on changing.
+    X = table[0]
+    table = X, np.abs(X[:, 0]) ** 0.3 * np.tanh(3 * X[:, 1]) + np.exp(X[:, 2] * X[:, 0] / 2)
     threaded = rows(regressor(niterations=6).fit(*table))
     assert rows(regressor(niterations=6, parallelism="serial").fit(*table)) == threaded
     resumed = regressor(niterations=2).fit(*table)
