@@ -124,10 +124,13 @@ function consider!(island::Explorer, shop::Workshop, formula::Sum, parent::Union
     allowance = min(life.allowance, size_allowance(shop.problem))
     bar = parent === nothing ? Inf : 1.5least_loss(pool, min(parent.size, rough_size(formula) - 4))
     fit_and_tidy!(shop, formula, bar, log_uniform(shop, 0.005, 0.15)) do fitted, loss
-        loss < 30least_loss(pool, rough_size(fitted) ÷ 2) || return
+        rough = rough_size(fitted)
+        rough <= 2allowance && loss < 30least_loss(pool, rough ÷ 2) || return
         size = written_size(shop, fitted, !island.curator && isodd(life.number))
         size === nothing && return
-        if is_exact(sample_of(shop), loss) && loss < least_loss(pool, size)
+        # Enough constants fit a few rows exactly, and shortening such a formula is slow and futile.
+        is_law = is_exact(sample_of(shop), loss) && 2length(shop.program.slots) <= row_count(shop)
+        if is_law && loss < least_loss(pool, size)
             fitted, size = shortened(shop, fitted, size)
         end
         candidate = Candidate(fitted, size, loss)
@@ -141,6 +144,7 @@ function submit!(island::Explorer, shop::Workshop, job::Job)
     # What fitting to the judge's rows might gain.
     hope = life.relative ? 2.0 : life.tier == top_tier(problem) ? 1.02 : 1.4
     for candidate in sort(pool; by=c -> cost(c, RECORD_PRICE))
+        has_passed(job.deadline) && !isempty(job.archive) && !is_exact(sample_of(shop), candidate.loss) && continue
         (candidate.proposed || candidate.size > problem.rules.maxsize) && continue
         candidate.proposed = true
         bar = merit_to_beat(job.archive, problem, candidate.size)

@@ -36,7 +36,7 @@ end
 "A walk through rewrites and prunings, which may go a little uphill."
 function walk_to_shortest(shop::Workshop, formula::Sum, size::Int)
     best, least, idle = formula, size, 0
-    while (idle += 1) <= 4least
+    while (idle += 1) <= min(4least, 160)
         trial = clone(formula)
         spend!(shop, 4000)
         (chance(shop, 0.65) ? rewrite!(shop, trial) : prune_exact!(shop, trial)) || continue
