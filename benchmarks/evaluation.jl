@@ -43,7 +43,8 @@ end
 function time_loaded_peer(path)
     options = Options(; binary_operators=[+, -, *, /], unary_operators=[sin, cos, exp, log], turbo=true)
     columns, trees = read_case(path) do kind, what, arguments...
-        kind == :call ? Node(what, arguments...) : kind == :variable ? Node(Float64; feature=what) : Node(Float64; val=what)
+        kind == :call ? Node(what, arguments...) :
+        kind == :variable ? Node(Float64; feature=what) : Node(Float64; val=what)
     end
     X = permutedims(reduce(hcat, columns))
     return best_time(tree -> last(eval_tree_array(tree, X, options)), trees)

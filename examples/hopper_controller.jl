@@ -21,7 +21,10 @@ for name in (:mj_resetData, :mj_step)
 end
 for name in (:mj_setState, :mj_getState)
     @eval $name(s, values, mask) =
-        ccall(($(QuoteNode(name)), MUJOCO), Cvoid, (Ptr{Cvoid}, Ptr{Cvoid}, Ptr{Float64}, Cint), s.model, s.data, values, mask)
+        ccall(
+            ($(QuoteNode(name)), MUJOCO), Cvoid, (Ptr{Cvoid}, Ptr{Cvoid}, Ptr{Float64}, Cint),
+            s.model, s.data, values, mask,
+        )
 end
 
 # For each thread, a simulator with Euler steps, which are four times as quick, and the true one.

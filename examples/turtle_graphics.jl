@@ -14,7 +14,10 @@ function with_turns(commands, angles)
     return result
 end
 
-spelled(command) = is_turn(command) ? "t$(round(rad2deg(rem2pi(imag(command), RoundNearest)); digits=3))" : "f$(real(command))"
+function spelled(command)
+    is_turn(command) || return "f$(real(command))"
+    return "t$(round(rad2deg(rem2pi(imag(command), RoundNearest)); digits=3))"
+end
 
 "The points that the pen passes through."
 function corners(commands)

@@ -12,7 +12,8 @@ using Random: Xoshiro, randperm, shuffle, shuffle!
 export Node, Tree, variable, constant, parameter, call
 export Operator, builtin, Domain, numbers, Language, evaluate
 export Rules, Units, SquaredError, Elementwise, Objective, Dataset, Problem, InputError
-export Search, Deadline, step!, front, is_settled, is_satisfied!, snapshot, restore, to_plain, from_plain
+export Search, Deadline, step!, front, is_settled, is_satisfied!
+export snapshot, restore, rescore!, take_guesses!, to_plain, from_plain
 
 include("expressions/expressions.jl")
 include("evaluation/evaluation.jl")
@@ -21,6 +22,7 @@ include("fitting/fitting.jl")
 include("search/search.jl")
 include("values/values.jl")
 include("reals/reals.jl")
+include("surrogates/surrogates.jl")
 include("team.jl")
 include("workload.jl")
 

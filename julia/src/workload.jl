@@ -6,7 +6,7 @@ function rehearse_reals()
     problem = Problem(language, Dataset(X, X[:, 1] ./ (X[:, 2] .+ 0.3) .+ 0.01 .* randn(Xoshiro(1), 100)))
     search = step!(step!(Search(problem)))
     is_settled(search), is_satisfied!(search, (_, _) -> false), front(search)
-    restore(problem, snapshot(search); rescore=true)
+    take_guesses!(rescore!(restore(problem, snapshot(search))))
     foreach(move -> precompile(move, (Workshop, Sum)), MOVE_FUNCTIONS)
     return nothing
 end

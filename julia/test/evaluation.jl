@@ -29,10 +29,12 @@ end
     language, X, rng = language_of(), uniform(700, (1, 2)), Xoshiro(4)
     y, weights, candidate = randn(rng, 700), rand(rng, 700), tree(language, :(sqrt(x1)))
     errors = sqrt.(X[:, 1]) - y
-    loss(data, kind; bound=Inf, nonnegative=true) = L.score(L.Scorer(language, data, kind, nonnegative), candidate, bound)
+    loss(data, kind; bound=Inf, nonnegative=true) =
+        L.score(L.Scorer(language, data, kind, nonnegative), candidate, bound)
     @test loss(Dataset(X, y), SquaredError()) ≈ sum(abs2, errors) / 700
     @test loss(Dataset(X, y, weights), SquaredError()) ≈ sum(weights .* errors .^ 2) / sum(weights)
-    @test loss(Dataset(X, y, weights), Elementwise((p, t, w) -> w * abs(p - t))) ≈ sum(weights .* abs.(errors)) / sum(weights)
+    absolute = Elementwise((p, t, w) -> w * abs(p - t))
+    @test loss(Dataset(X, y, weights), absolute) ≈ sum(weights .* abs.(errors)) / sum(weights)
     @test loss(Dataset(X, y), SquaredError(); bound=0.01) == Inf
     @test loss(Dataset(X, y), Elementwise(-); bound=0.01, nonnegative=false) ≈ sum(errors) / 700
     @test loss(Dataset(-X, y), Elementwise((p, t) -> p > t)) == Inf

@@ -14,7 +14,8 @@ end
         candidate = L.released(_ -> true, random_tree(rng, language, 2, 3))
         L.forward!(tape, L.load!(tape, candidate)) < 1e4 && L.backward!(tape) || continue
         for (k, i) in enumerate(tape.free)
-            at(step) = reference(language, setindex!(copy(candidate), constant(big(candidate[i].value) + step), i), big.(X[1, :]))
+            moved(step) = setindex!(copy(candidate), constant(big(candidate[i].value) + step), i)
+            at(step) = reference(language, moved(step), big.(X[1, :]))
             slope = (at(big(1e-30)) - at(big(0))) / 1e-30
             @test L.jacobian_column(tape, k)[1] * √8 ≈ slope rtol = 1e-3 atol = 1e-6
             compared += 1

@@ -43,7 +43,11 @@ function reference(language, tree, row, root=length(tree))
     return oftype(row[1], abs(value) <= floatmax(Float64) ? value : NaN)
 end
 
-uniform(rows, ranges...; seed=0) = (rng = Xoshiro(seed); reduce(hcat, [low .+ (high - low) .* rand(rng, rows, 1) for (low, high) in ranges]))
+function uniform(rows, ranges...; seed=0)
+    rng = Xoshiro(seed)
+    return reduce(hcat, [low .+ (high - low) .* rand(rng, rows, 1) for (low, high) in ranges])
+end
+
 targets(law, X) = [law(row...) for row in eachrow(X)]
 
 function searched(problem; steps=40, options...)

@@ -44,3 +44,22 @@ end
     rows = front(searched(problem; steps=3))
     @test length(rows) > 3 && all(row -> L.obeys_rules(problem, row.tree), rows)
 end
+
+@testset "a formula with as many constants as rows is not shortened without end" begin
+    X = uniform(12, (1, 3), (1, 3), (1, 3))
+    search = Search(Problem(language_of(), Dataset(X, randn(Xoshiro(0), 12)); rules=Rules(; maxsize=68)))
+    foreach(_ -> step!(search), 1:4)
+    # Work is counted, so a job that ran on would leave its island deep in debt.
+    @test maximum(island -> island.debt, search.islands) < L.ITERATION_WORK
+end
+
+@testset "a faint linear effect is not written as a ratio" begin
+    X = uniform(200, (1, 5), (1, 5))
+    for seed in 1:4
+        y = 2 .+ 3.3e-6 .* X[:, 1] .* X[:, 2] .+ 1e-7 .* randn(Xoshiro(seed), 200)
+        language = language_of("+ - * /", "sin")
+        found = first(filter(row -> row.loss < 2e-14, front(searched(Problem(language, Dataset(X, y)); steps=4))))
+        corners = first(evaluate(language, found.tree, [0.0 0.0; 1e3 1e3]))
+        @test corners ≈ [2.0, 5.3] rtol = 0.01
+    end
+end

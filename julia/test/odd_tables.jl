@@ -11,7 +11,8 @@ function odd_column(rng, rows)
 end
 
 function odd_problem(rng)
-    type, rows, count = rand(rng, (Float64, Float64, Float32)), rand(rng, (1, 2, 3, 7, 40, 200)), rand(rng, (1, 2, 3, 20))
+    type = rand(rng, (Float64, Float64, Float32))
+    rows, count = rand(rng, (1, 2, 3, 7, 40, 200)), rand(rng, (1, 2, 3, 20))
     X = type.(reduce(hcat, [reshape(odd_column(rng, rows), :, 1) for _ in 1:count]))
     y = type.(rand(rng, Bool) ? odd_column(rng, rows) : X[:, 1] .* rand(rng, (1, -2.5)) .+ sin.(X[:, end]))
     extra = [L.BUILTIN_OPERATORS[rand(rng, 1:rand(rng, (16, length(L.BUILTINS))))] for _ in 1:rand(rng, 0:8)]
@@ -20,7 +21,8 @@ function odd_problem(rng)
     dimension() = (Float64.(rand(rng, -1:1, 2))..., 0.0, 0.0, 0.0, 0.0, 0.0)
     units = rand(rng) < 0.2 ? Units([dimension() for _ in 1:count], dimension(), rand(rng, Bool)) : nothing
     loss = rand(rng) < 0.3 ? Elementwise((p, t, w=1.0) -> w * abs(Float64(p) - t)) : SquaredError()
-    return X, Problem(language, Dataset(X, y, weights); loss, rules=Rules(; maxsize=rand(rng, (1, 5, 20, 45)), units), effort=0.3)
+    rules = Rules(; maxsize=rand(rng, (1, 5, 20, 45)), units)
+    return X, Problem(language, Dataset(X, y, weights); loss, rules, effort=0.3)
 end
 
 function test_odd_table(seed)

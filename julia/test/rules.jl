@@ -4,7 +4,9 @@ allows(rules, expression) = L.is_well_formed(rules, language, tree(language, exp
 @testset "complexity" begin
     candidate = tree(language, :(x1 * 2.0 + exp(x2)))
     @test L.complexity(Rules(), candidate) == 6
-    weighted = Rules(; operator_complexity=[1, 1, 2, 1, 1, 1, 3.4, 1], variable_complexity=[1, 5], constant_complexity=0.5)
+    weighted = Rules(;
+        operator_complexity=[1, 1, 2, 1, 1, 1, 3.4, 1], variable_complexity=[1, 5], constant_complexity=0.5,
+    )
     @test L.complexity(weighted, candidate) == 13
 end
 

@@ -7,7 +7,8 @@ function noisy_problem(rows; scale=1.0)
 end
 
 function test_losses(rows, X, y)
-    @test [row.loss for row in rows] ≈ [sum(abs2, first(evaluate(language, row.tree, X)) - y) / length(y) for row in rows]
+    errors = [first(evaluate(language, row.tree, X)) - y for row in rows]
+    @test [row.loss for row in rows] ≈ sum.(abs2, errors) / length(y)
     @test all(<(0), diff([row.loss for row in rows])) && all(>(0), diff([row.complexity for row in rows]))
 end
 
@@ -30,7 +31,12 @@ end
 
 @testset "other data scores old equations again" begin
     X, y, problem = noisy_problem(300; scale=5.0)
-    test_losses(front(restore(problem, snapshot(searched(last(noisy_problem(300)); steps=2)); rescore=true)), X, y)
+    saved = snapshot(searched(last(noisy_problem(300)); steps=2))
+    test_losses(front(take_guesses!(rescore!(restore(problem, saved)))), X, y)
+    # With no time only one is scored, and the rest are kept for later.
+    hurried = take_guesses!(rescore!(restore(problem, saved)), Deadline(0.0))
+    @test length(front(hurried)) == 1
+    @test length(restore(problem, snapshot(hurried)).guesses) == length(saved["archive"]) - 1
 end
 
 @testset "guesses, and a search with no time" begin

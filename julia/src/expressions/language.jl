@@ -45,6 +45,15 @@ end
 
 Language(domain::Domain, operators) = Language(domain, collect(Operator, operators), Dict(), ReentrantLock())
 
+"`f()`, or `nothing` if the user's code in it throws. The failure is recorded under `source`."
+@inline function guarded(f::F, language::Language, source::String) where {F}
+    try
+        return f()
+    catch error
+        return record_failure!(language, source, error)
+    end
+end
+
 function record_failure!(language::Language, source::String, @nospecialize error)
     error isa Union{InterruptException,OutOfMemoryError} && throw(error)
     @lock language.lock get!(language.failures, source, error)

@@ -161,10 +161,5 @@ end
 "The result of a call that runs the user's loss, or Inf if that throws."
 function guarded(f::F, tape::Tape) where {F}
     tape.work += 2tape.rows
-    try
-        return f()::Float64
-    catch error
-        record_failure!(tape.language, "loss", error)
-        return Inf
-    end
+    return something(guarded(f, tape.language, "loss"), Inf)::Float64
 end

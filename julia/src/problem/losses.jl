@@ -21,6 +21,10 @@ the dataset may be some of the rows.
 An objective that compares predictions with the targets row by row may say so, which lets least
 squares propose constants: `predict(tree, dataset)` gives a vector, or `nothing` if it is invalid,
 and `row_loss` is the comparison.
+
+A template may open its trees to the search for real laws. `tap(tree, dataset, hole, filling)` runs
+it with the vector `filling`, unless that is `nothing`, in place of one tree's values. It gives that
+tree's `arguments` and `values` and the `predictions`, or `nothing` unless it is called once a row.
 """
 struct Objective <: Loss
     f::Any
@@ -28,12 +32,12 @@ struct Objective <: Loss
     batching::Bool
     predict::Any
     row_loss::Union{Nothing,RowLoss}
+    tap::Any
 end
 
-function Objective(
-    @nospecialize(f); batching::Bool=false, @nospecialize(predict = nothing), @nospecialize(row_loss = nothing)
-)
-    return Objective(f, hasmethod(f, Tuple{Tree,Dataset,Float64}), batching, predict, row_loss)
+function Objective(f; batching::Bool=false, predict=nothing, row_loss=nothing, tap=nothing)
+    @nospecialize
+    return Objective(f, hasmethod(f, Tuple{Tree,Dataset,Float64}), batching, predict, row_loss, tap)
 end
 
 "Whether nothing is known of how the loss comes about."

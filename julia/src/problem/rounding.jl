@@ -32,8 +32,10 @@ end
 "The loss of a perfect prediction, and what rounding can add to it."
 function loss_limits(language::Language, @nospecialize(data::Dataset), @nospecialize(loss::Loss), nonnegative::Bool)
     (; domain), unknown = language, (nonnegative ? 0.0 : -Inf, 0.0)
-    comparison = loss isa Objective ? loss.row_loss : loss
-    (comparison === nothing || domain.scalars === nothing) && return unknown
+    comparison = loss isa Objective ? something(loss.row_loss, loss) : loss
+    is_objective = comparison isa Objective
+    domain.scalars === nothing && return unknown
+    is_objective && !(nonnegative && is_real(domain) && loss.tap === nothing && !allequal(data.y)) && return unknown
     function loss_at(factor)
         # The hooks are written for constants, and need not work on targets.
         predicted = try
@@ -41,12 +43,15 @@ function loss_limits(language::Language, @nospecialize(data::Dataset), @nospecia
         catch
             return Inf
         end
-        moved = typeof(data)(push!(similar(data.columns, 0), predicted), data.y, data.weights, nothing)
+        moved = typeof(data)(setindex!(copy(data.columns), predicted, 1), copy(data.y), data.weights, nothing)
         return score(Scorer(language, moved, comparison, false), [variable(1)])
     end
-    perfect, nearby = loss_at(1.0), min(loss_at(0.99), loss_at(1.01))
+    perfect = loss_at(1.0)
+    # An objective may judge more than the fit, so only a loss of zero is known to be its floor.
+    isfinite(perfect) && (!is_objective || perfect == 0) || return unknown
     # Margin losses go on falling past the target, and some likelihoods are undefined at it.
-    isfinite(perfect) && perfect <= nearby || return unknown
+    nearby = min(loss_at(0.99), loss_at(1.01))
+    perfect <= nearby || return unknown
     rounding = abs(loss_at(1 + rounding_error(data.y)) - perfect)
     # A hit-or-miss loss jumps at the least change, which must not pass for rounding.
     return (perfect, rounding < (nearby - perfect) / 2 ? rounding + 64eps(perfect) * !iszero(perfect) : 0.0)

@@ -159,9 +159,6 @@ function submit!(island::Explorer, shop::Workshop, job::Job)
     end
 end
 
-# The front is scored again, and the curators take it up from there.
-rescore!(island::Explorer, ::Problem) = start!(island, Life(; island.life.number, patience=0))
-
 function to_plain(::Language, island::Explorer)
     return Dict{String,Any}(
         "kind" => "explorer",

@@ -23,6 +23,11 @@ function scored_on_all_rows(search::Search, members::Vector{Member})
     return [scored[tree_hash(member.tree)] for member in members]
 end
 
+"How many rows the constants on the front are fitted to."
+function fitted_rows(problem::Problem)::Int
+    return is_real(problem) ? min(row_count(problem.data), MOST_FITTED_ROWS) : row_count(problem.judge)
+end
+
 function on_all_rows(problem::Problem, member::Member)
     # The few rows that rank candidates do not pin constants down as well as the table can.
     refit = is_real(problem) && problem.tune_constants && !is_exact(problem, member.loss)

@@ -12,13 +12,19 @@ luck_per_node(rows::Int) = 1.5 * min(1.0, sqrt(150 / rows))
 "Operators common enough in laws to count as one node's worth of luck. The others count as two."
 const ORDINARY = (code"+":code"log"..., code"^")
 
+"A node's worth of luck. Dividing by a sum can mimic a line, so it must not win a tie with one."
+function luck_weight(operators::Vector{Operator}, tree::Tree, i::Int)
+    code(j) = tree[j].kind == CALL ? operators[tree[j].index].code : 0
+    tree[i].kind == CALL && !(code(i) in ORDINARY) && return 2.0
+    return code(i) in (code"/", code"inv") && code(i - 1) in (code"+", code"-") ? 1.5 : 1.0
+end
+
 "By what factor luck alone could have lowered the loss of a tree this large. Near 1 with many rows."
 function luck(problem::Problem, tree::Tree)
-    operators = problem.language.operators
     spare_rows = row_count(judge_sample(problem)) - count(node -> node.kind == CONSTANT && !is_round(node), tree)
     # As many constants as rows can fit anything.
     spare_rows > 0 || return length(tree) == 1 ? 1.0 : Inf
-    nodes = sum(node -> node.kind == CALL && !(operators[node.index].code in ORDINARY) ? 2 : 1, tree)
+    nodes = sum(i -> luck_weight(problem.language.operators, tree, i), eachindex(tree))
     return exp(2luck_per_node(spare_rows) * (nodes - 1) / spare_rows)
 end
 

@@ -14,13 +14,13 @@ A proposer and its state. A subtype provides
 - `work!(island, job)`: `propose!` trees until `is_over(job)`, drawing only on `job.rng`;
 - `to_plain(language, island)`: a `Dict{String,Any}` of plain data with a `"kind"`;
 - `island_from_plain(::Val{kind}, problem, data)`: its inverse, after which the island acts the same;
-- optionally `rescore!(island, problem)`, for when the data or the loss has changed.
+- optionally `is_worth_keeping(island)`, if it can go on after a change of rules.
 """
 abstract type Island end
 
 function work! end
 function island_from_plain end
-rescore!(::Island, ::Problem) = nothing
+is_worth_keeping(::Island) = false
 
 "One island's share of one step. Its outcome depends on nothing but the island and these fields."
 mutable struct Job

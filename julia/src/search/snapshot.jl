@@ -23,33 +23,36 @@ function snapshot(search::Search)
         "improved_at" => search.improved_at,
         "satisfied_at" => search.satisfied_at,
         "archive" => to_plain(language, search.archive),
+        "guesses" => Any[to_plain(language, tree) for tree in search.guesses],
         "islands" => Any[to_plain(language, island) for island in search.islands],
     )
 end
 
 """
-    restore(problem, state; rescore=false)
+    restore(problem, state)
 
-The search that `snapshot` described, which goes on as it would have. Pass `rescore=true` if the
-data, the loss or the rules may have changed.
+The search that `snapshot` described, which goes on as it would have. If the data, the loss or the
+rules may have changed, follow with `rescore!` and `take_guesses!`.
 """
-function restore(problem::Problem, state::AbstractDict; rescore::Bool=false)
+function restore(problem::Problem, state::AbstractDict)
     islands = Island[island_from_plain(problem, data) for data in state["islands"]]
     archive = members_from_plain(problem.language, state["archive"])
     counts = (Int(state[key])::Int for key in ("steps", "evaluations", "improved_at", "satisfied_at"))
-    search = Search(problem, state["seed"] % UInt64, islands, archive, counts..., Dict())
-    rescore && rescore!(search)
-    return search
+    guesses = Tree[from_plain(problem.language, tree) for tree in get(state, "guesses", ())]
+    return Search(problem, state["seed"] % UInt64, islands, archive, guesses, counts..., Dict())
 end
 
-function rescore!(search::Search)
-    trees = [member.tree for member in search.archive]
+"""
+Make the front's equations guesses, to be scored again, and start new islands. If the loss is
+`much_the_same`, those that are slow to rebuild stay.
+"""
+function rescore!(search::Search, much_the_same::Bool=false)
+    append!(search.guesses, [member.tree for member in search.archive])
     empty!(search.archive)
-    add_guesses!(search, trees)
-    # A new problem may call for other proposers.
     fresh = team(search.problem, length(search.islands))
     for (index, island) in enumerate(search.islands)
-        typeof(island) === typeof(fresh[index]) || (search.islands[index] = fresh[index])
-        rescore!(search.islands[index], search.problem)
+        stays = much_the_same && is_worth_keeping(island) && typeof(island) === typeof(fresh[index])
+        stays || (search.islands[index] = fresh[index])
     end
+    return search
 end

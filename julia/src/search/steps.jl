@@ -9,6 +9,8 @@ mutable struct Search
     const seed::UInt64
     const islands::Vector{Island}
     const archive::Archive
+    "Trees that have yet to be tried for the archive, last first. Only a deadline leaves any."
+    const guesses::Vector{Tree}
     steps::Int
     evaluations::Int
     "The last step that changed the most accurate member."
@@ -25,22 +27,28 @@ end
 Guesses are tuned and put on the front at once, from where they reach every island.
 """
 function Search(problem::Problem; seed::Integer=0, islands::Int=DEFAULT_ISLANDS, guesses=Tree[])
-    search = Search(problem, seed % UInt64, team(problem, islands), Archive(), 0, 0, 0, 0, Dict())
-    add_guesses!(search, guesses)
+    return take_guesses!(Search(problem, seed % UInt64, team(problem, islands), collect(Tree, guesses)))
+end
+
+function Search(problem::Problem, seed::UInt64, islands::Vector{Island}, guesses::Vector{Tree})
+    return Search(problem, seed, islands, Archive(), guesses, 0, 0, 0, 0, Dict())
+end
+
+"Try the search's guesses until the deadline, and past it only for as long as the front is empty."
+function take_guesses!(search::Search, deadline::Deadline=Deadline())
+    unique!(tree_hash, search.guesses)
+    while !isempty(search.guesses) && (isempty(search.archive) || !has_passed(deadline))
+        job, guess = Job(search, 0, deadline), pop!(search.guesses)
+        propose!(job, guess)
+        tuned = obeys_rules(search.problem, guess) ? polished(job, guess) : guess
+        tuned === guess || propose!(job, tuned)
+        absorb!(search, job.archive, job.evaluations)
+    end
     return search
 end
 
-function add_guesses!(search::Search, guesses)
-    for guess in guesses
-        job = Job(search, 0)
-        propose!(job, guess)
-        obeys_rules(search.problem, guess) && propose!(job, polished(job, guess))
-        absorb!(search, job.archive, job.evaluations)
-    end
-end
-
 "Objectives may be slow, so their steps are short: progress and checkpoints come between steps."
-steps_per_iteration(problem::Problem) = is_opaque(problem.loss) ? 16 : 1
+steps_per_iteration(problem::Problem) = is_opaque(problem.loss) ? clamp(ceil(Int, 64problem.effort), 1, 16) : 1
 
 "Iterations done so far."
 iterations(search::Search) = search.steps / steps_per_iteration(search.problem)
@@ -51,7 +59,8 @@ function Job(search::Search, index::Int, deadline::Deadline=Deadline(), max_eval
     count = length(search.islands)
     rng = Xoshiro(hash(index, hash(steps, search.seed)))
     work = problem.effort * ITERATION_WORK / steps_per_iteration(problem) / count
-    return Job(problem, rng, steps, copy(search.archive), deadline, Scorer(problem), work, 0, cld(max_evaluations, count))
+    share = cld(max_evaluations, count)
+    return Job(problem, rng, steps, copy(search.archive), deadline, Scorer(problem), work, 0, share)
 end
 
 "Run `f` on each item, on all threads, and return the results in order."

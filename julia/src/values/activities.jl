@@ -8,7 +8,9 @@ function breed!(generation::Generation)
     (; island, job, targets) = generation
     is_fresh = (island.births += 1) <= population_size(island) || isempty(generation.population) || rand(job.rng) < 0.02
     tree = is_fresh ? random_candidate(job, 9) : varied(job, selected(generation), selected(generation))
-    island.grain > 0 && (tree = map_scalars(x -> island.grain * round(x / island.grain) + 0.0, job.problem.language, tree))
+    if island.grain > 0
+        tree = map_scalars(x -> island.grain * round(x / island.grain) + 0.0, job.problem.language, tree)
+    end
     tree = folded(job, tree)
     is_allowed(generation, tree) || return nothing
     # The targets may mean something else to an opaque loss, so half of its children stay as they are.
@@ -33,8 +35,8 @@ function tune!(generation::Generation)
     any(has_value, tree) || return nothing
     has_scalars(job.problem) || return offer!(generation, swept(job, generation.cases, tree))
     fits_children(job.problem) && return offer!(generation, polished(job, tree))
-    tuned = rand(job.rng) < 0.4 ? quasi_newton(job, tree; iterations=10) : evolved(job, tree; generations=30, patience=4)
-    return offer!(generation, tuned)
+    rand(job.rng) < 0.4 && return offer!(generation, quasi_newton(job, tree; iterations=10))
+    return offer!(generation, evolved(job, tree; generations=30, patience=4))
 end
 
 const ACTIVITIES = (breed!, replace_part!, tune!)

@@ -90,7 +90,9 @@ end
 "The highest cost whose entries are all there."
 complete_cost(bank::Bank) = max(length(bank.levels) - 1, 0)
 
-filling_size(bank::Bank, batch::Batch, holes::Int, i::Int) = sum(hole -> bank.sizes[batch.fillings[hole][i]], 1:holes; init=0.0f0)
+function filling_size(bank::Bank, batch::Batch, holes::Int, i::Int)
+    return sum(hole -> bank.sizes[batch.fillings[hole][i]], 1:holes; init=0.0f0)
+end
 
 "The most that the complexities of nodes may sum to in a tree of complexity `size`."
 room(problem::Problem, size::Int) = problem.rules.complexity_mapping === nothing ? size + 0.5 : Inf

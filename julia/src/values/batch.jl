@@ -146,7 +146,8 @@ function run_each!(batch::Batch, pattern::Tree, position::Int)
 end
 
 run_unchecked!(operator::Operator, @nospecialize frame::Frame) =
-    frame isa Frame{<:Hardware} && operator.code != 0 ? run_builtin!(operator.code, frame) : run!(operator.kernel, frame)
+    frame isa Frame{<:Hardware} && operator.code != 0 ? run_builtin!(operator.code, frame) :
+    run!(operator.kernel, frame)
 
 "Mark invalid results, and overwrite them with an argument so that no later call meets one."
 function screen!(frame::Frame, valid::Vector{Bool}, is_valid::F) where {F}
@@ -163,7 +164,9 @@ function losses!(batch::Batch, @nospecialize(results), job::Job, @nospecialize(d
     batch.losses[1:(batch.count)] .= Inf
     cursor = Ref(0)
     while cursor[] < batch.count && !has_passed(job.deadline)
-        ran = guarded(() -> some_losses!(batch, results, job.problem.loss, data, Ref(row), cursor), batch.language, "loss")
+        ran = guarded(batch.language, "loss") do
+            some_losses!(batch, results, job.problem.loss, data, Ref(row), cursor)
+        end
         ran === nothing && (batch.work += THROW_WORK)
     end
     batch.work += 100 + 2 * batch.count * batch.value_work

@@ -21,15 +21,6 @@ function predictions(scorer::Scorer{T,<:RowLoss}, tree::Tree) where {T}
     return evaluate!(result, scorer.evaluator, tree, scorer.data.columns) ? result : nothing
 end
 
-"`f()`, or `nothing` if the user's code in it throws. The failure is recorded under `source`."
-function guarded(f::F, language::Language, source::String) where {F}
-    try
-        return f()
-    catch error
-        return record_failure!(language, source, error)
-    end
-end
-
 "The loss on each of the scorer's rows, or `nothing` if the tree is invalid."
 function row_errors!(job::Job, @nospecialize(scorer::Scorer), tree::Tree)
     spend!(job, scoring_work(job.problem, tree, row_count(scorer.data)::Int), 1)
@@ -51,7 +42,8 @@ end
 
 @inline function loss_on_row(loss::RowLoss, prediction, data::Dataset, row::Int)
     weights = data.weights
-    return weights === nothing ? row_loss(loss, prediction, data.y[row]) : row_loss(loss, prediction, data.y[row], weights[row])
+    weights === nothing && return row_loss(loss, prediction, data.y[row])
+    return row_loss(loss, prediction, data.y[row], weights[row])
 end
 
 # Counted by contents, since memory layouts differ between versions of Julia.
@@ -59,7 +51,7 @@ function value_bytes(@nospecialize value)::Int
     isbits(value) && return sizeof(value)
     value isa Array && !isbitstype(eltype(value)) && return 64 + sum(value_bytes, value; init=0)
     value isa Union{Array,String} && return (value isa Array ? 80 : 24) + sizeof(value)
-    return value isa Tuple || !ismutable(value) ? sum(i -> value_bytes(getfield(value, i)), 1:nfields(value); init=8) : 256
+    return ismutable(value) ? 256 : sum(i -> value_bytes(getfield(value, i)), 1:nfields(value); init=8)
 end
 
 """
@@ -97,7 +89,8 @@ function telling_rows(problem::Problem)
             keys .= hash.(value_hashes(problem.judge.columns[j])::Vector{UInt}, keys)
         end
         weights = problem.judge.weights::Union{Nothing,Vector{Float64}}
-        rows = unique(row -> keys[row], filter!(row -> weights === nothing || weights[row] > 0, randperm(Xoshiro(0), length(keys))))
+        counted = filter!(row -> weights === nothing || weights[row] > 0, randperm(Xoshiro(0), length(keys)))
+        rows = unique(row -> keys[row], counted)
         earlier = Dict{UInt,Int}()
         rows[sortperm([earlier[targets[row]] = get(earlier, targets[row], 0) + 1 for row in rows])]
     end::Vector{Int}

@@ -13,25 +13,39 @@ function append_floats!(floats::Vector{Float64}, value)
     return floats
 end
 
-"Some rows, and the numbers in their targets."
+"Some rows, the numbers in their targets, and the root of each number's weight."
 struct Targets
     scorer::Scorer
     floats::Vector{Float64}
+    root_weights::Vector{Float64}
 end
 
-Targets(@nospecialize(scorer::Scorer)) = Targets(scorer, append_floats!(Float64[], scorer.data.y))
+function Targets(@nospecialize(scorer::Scorer))
+    floats = append_floats!(Float64[], scorer.data.y)::Vector{Float64}
+    weights, root_weights = scorer.data.weights::Union{Nothing,Vector{Float64}}, ones(length(floats))
+    if weights !== nothing && length(floats) % length(weights) == 0
+        per_row = length(floats) ÷ length(weights)
+        root_weights = [sqrt(weights[cld(i, per_row)]) for i in eachindex(floats)]
+    end
+    return Targets(scorer, floats, root_weights)
+end
 
 "A few rows to fit a child's constants on, or `nothing` if targets cannot guide them."
 function guiding_targets(job::Job)
     (; problem) = job
-    has_scalars(problem) && (has_predictions(problem) || may_compare_targets(problem)) || return nothing
+    is_guided = is_opaque(problem.loss) ? may_compare_targets(problem) : has_predictions(problem)
+    has_scalars(problem) && is_guided || return nothing
     scorer = case_scorer(job, nothing, 24)
     return Targets(is_opaque(problem.loss) ? Scorer(problem.language, scorer.data, SquaredError(), true) : scorer)
 end
 
 "Most objectives that are given real targets want predictions near them."
 function may_compare_targets(problem::Problem)
-    is_one_tree(problem) && row_total(problem) >= FEWEST_CASES || return false
+    is_plain = is_one_tree(problem) && problem.loss.tap === nothing
+    return is_plain && row_total(problem) >= FEWEST_CASES && targets_vary(problem)
+end
+
+function targets_vary(problem::Problem)
     return shared(() -> !allequal(value_hashes(problem.judge.y)::Vector{UInt}), problem, :targets_vary)::Bool
 end
 
@@ -46,7 +60,8 @@ function residuals!(job::Job, targets::Targets, coordinates::Coordinates, point:
     values === nothing && return nothing
     result = append_floats!(sizehint!(Float64[], length(targets.floats)), values)::Vector{Float64}
     length(result) == length(targets.floats) || return nothing
-    return isfinite(sum(abs2, result .-= targets.floats)) ? result : nothing
+    @. result = (result - targets.floats) * targets.root_weights
+    return isfinite(sum(abs2, result)) ? result : nothing
 end
 
 """
@@ -91,14 +106,17 @@ end
 
 function damped_solution(gram::Matrix{Float64}, gradient::Vector{Float64}, damping::Float64)
     damped, floor = copy(gram), 1e-12 * maximum(gram) + floatmin(Float64)
-    foreach(i -> damped[i, i] += (damping + 1e-13) * gram[i, i] + damping * floor + floatmin(Float64), eachindex(gradient))
+    for i in eachindex(gradient)
+        damped[i, i] += (damping + 1e-13) * gram[i, i] + damping * floor + floatmin(Float64)
+    end
     return cholesky!(damped, length(gradient)) ? solve_cholesky!(copy(gradient), damped) : zero(gradient)
 end
 
 "The tree with its loss lowered by BFGS (Nocedal and Wright, Numerical Optimization, chapter 6)."
 function quasi_newton(job::Job, tree::Tree; iterations::Int)
     coordinates = Coordinates(job.problem.language, tree)
-    gradient(x, value) = vec(difference_jacobian(x -> [loss_at!(job, coordinates, x)], coordinates.language, x, [value]))
+    losses_at(x) = [loss_at!(job, coordinates, x)]
+    gradient(x, value) = vec(difference_jacobian(losses_at, coordinates.language, x, [value]))
     x = coordinates.origin
     value = isempty(x) ? Inf : loss_at!(job, coordinates, x)
     isfinite(value) && !is_exact(job.problem, value) || return tree

@@ -29,7 +29,7 @@ function work!(island::Evolution, job::Job)
         # Scoring the population again may use up a small job, which must still breed.
         last_work = min(0.0, 4job.work)
         while job.work > last_work && !is_cut_short(job)
-            activity = isempty(generation.population) ? 1 : argmin(i -> (island.spent[i] + 1) / shares[i], eachindex(shares))
+            activity = isempty(generation.population) ? 1 : argmin((island.spent .+ 1) ./ shares)
             before = job.work
             spend!(job, 400)
             ACTIVITIES[activity](generation)
@@ -59,21 +59,14 @@ function restart!(island::Evolution, job::Job)
 end
 
 population_size(island::Evolution) = island.lexicase ? 128 : 48
-
-function rescore!(island::Evolution, problem::Problem)
-    scorer, trees = Scorer(problem), [member.tree for member in [island.elite; island.population]]
-    members = [Member(tree, complexity(problem, tree), score(scorer, tree)) for tree in trees if obeys_rules(problem, tree)]
-    island.population, island.elite = last(filter(member -> isfinite(member.loss), members), population_size(island)), Archive()
-    foreach(member -> admit!(island.elite, problem, member), members)
-    island.recent = UInt[]
-    return nothing
-end
+is_worth_keeping(::Evolution) = true
 
 function to_plain(language::Language, island::Evolution)
     return Dict{String,Any}(
         "kind" => "evolution", "lexicase" => island.lexicase, "isolated" => island.isolated,
         "population" => to_plain(language, island.population), "elite" => to_plain(language, island.elite),
-        "births" => island.births, "improved_at" => island.improved_at, "spent" => copy(island.spent), "debt" => island.debt,
+        "births" => island.births, "improved_at" => island.improved_at,
+        "spent" => copy(island.spent), "debt" => island.debt,
         "maxsize" => island.maxsize, "grain" => island.grain, "recent" => island.recent .% Int64,
     )
 end
@@ -81,7 +74,8 @@ end
 function island_from_plain(::Val{:evolution}, problem::Problem, data::AbstractDict)
     population, elite = (members_from_plain(problem.language, data[key]) for key in ("population", "elite"))
     return Evolution(
-        data["lexicase"], data["isolated"], data["maxsize"], data["grain"], population, elite, data["births"], data["improved_at"],
+        data["lexicase"], data["isolated"], data["maxsize"], data["grain"],
+        population, elite, data["births"], data["improved_at"],
         collect(Float64, data["spent"]), data["debt"], collect(Int64, data["recent"]) .% UInt,
     )
 end

@@ -17,19 +17,26 @@ end
 function Generation(island::Evolution, job::Job)
     (; problem) = job
     champion = isempty(island.elite) ? nothing : island.elite[end].tree
-    cases = has_cases(problem) ? case_scorer(job, champion, MOST_CASES) : has_predictions(problem) ? fixed_cases(problem) : job.scorer
+    cases = has_cases(problem) ? case_scorer(job, champion, MOST_CASES) :
+            has_predictions(problem) ? fixed_cases(problem) : job.scorer
     targets = island.grain > 0 ? nothing : guiding_targets(job)
     generation = Generation(island, job, cases, targets, Contender[], Archive(), Set{UInt}(island.recent))
     for member in island.population
-        contender = has_cases(problem) && !is_cut_short(job) ? tested(generation, member.tree) : Contender(member, [member.loss])
+        contender = retested(generation, member, has_cases(problem))
         contender === nothing || push!(generation.population, contender)
         push!(generation.seen, tree_hash(member.tree))
     end
     for member in island.elite
-        contender = cases === job.scorer || is_cut_short(job) ? Contender(member, [member.loss]) : tested(generation, member.tree)
+        contender = retested(generation, member, cases !== job.scorer)
         contender === nothing || admit!(generation.rivals, problem, contender.member)
     end
     return generation
+end
+
+"A member as a contender in this job, whose cases may be new."
+function retested(generation::Generation, member::Member, has_new_cases::Bool)
+    has_new_cases && !is_cut_short(generation.job) || return Contender(member, [member.loss])
+    return tested(generation, member.tree)
 end
 
 fixed_cases(problem::Problem) = rows_scorer(problem, telling_rows(problem)[1:min(end, MOST_CASES)])
@@ -40,7 +47,8 @@ function tested(generation::Generation, tree::Tree, bound::Float64=Inf)
     errors = has_cases(job.problem) ? row_errors!(job, cases, tree) : [score!(job, tree, bound, cases)]
     errors === nothing && return nothing
     loss = sum(errors) / (has_cases(job.problem) ? cases.total_weight::Float64 : 1.0)
-    return isfinite(loss) && loss <= bound ? Contender(Member(tree, complexity(job.problem, tree), loss), errors) : nothing
+    isfinite(loss) && loss <= bound || return nothing
+    return Contender(Member(tree, complexity(job.problem, tree), loss), errors)
 end
 
 function selected(generation::Generation)

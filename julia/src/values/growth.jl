@@ -2,7 +2,8 @@
 
 "The bank as it stands during this job's step. It grows slowly at first, so that easy fits stay quick."
 function current_bank(job::Job)
-    slot, guard = shared(() -> (Ref(Bank(job.problem)), ReentrantLock()), job.problem, :bank)::Tuple{Base.RefValue{Bank},ReentrantLock}
+    made = shared(() -> (Ref(Bank(job.problem)), ReentrantLock()), job.problem, :bank)
+    slot, guard = made::Tuple{Base.RefValue{Bank},ReentrantLock}
     return lock(guard) do
         slot[].step > job.step && (slot[] = Bank(job.problem))
         bank = slot[]
@@ -23,7 +24,9 @@ function cost_splits(levels::Vector{Entries}, holes::Int, total::Int)
 end
 
 "A call of one operator on holes."
-call_pattern(language::Language, operator::Int) = Node[variable.(1:(language.operators[operator].arity)); call(language, operator)]
+function call_pattern(language::Language, operator::Int)
+    return Node[variable.(1:(language.operators[operator].arity)); call(language, operator)]
+end
 
 "The recipes of this cost with one call, without those that only swap the arguments of another."
 function call_recipes(bank::Bank, levels::Vector{Entries}, cost::Int)
@@ -34,7 +37,9 @@ function call_recipes(bank::Bank, levels::Vector{Entries}, cost::Int)
     ]
 end
 
-commutes(bank::Bank, levels::Vector{Entries}, operator::Int) = length(levels) >= COMMUTING_COST && bank.commutes[operator]
+function commutes(bank::Bank, levels::Vector{Entries}, operator::Int)
+    return length(levels) >= COMMUTING_COST && bank.commutes[operator]
+end
 
 recipe_tuples(bank::Bank, recipe::Recipe) = tuple_count(bank.levels[recipe.costs])
 
@@ -95,7 +100,8 @@ function try_next_tuples!(bank::Bank, problem::Problem)
     bank.work += batch.count * (constrained ? 300 : 30)
     keep_fillings!(batch, holes) do i
         size = Float32(complexity(rules, root_node) + filling_size(bank, batch, holes, i))
-        signatures[i] != 0 && size < get(bank.smallest, signatures[i], Inf32) && size <= room(problem, rules.maxsize) || return false
+        signatures[i] != 0 && size < get(bank.smallest, signatures[i], Inf32) || return false
+        size <= room(problem, rules.maxsize) || return false
         constrained && holes > 0 && !within_caps(rules, filled(bank, pattern, batch, i)) && return false
         bank.smallest[signatures[i]] = size
         push!(bank.sizes, size)

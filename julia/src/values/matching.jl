@@ -35,7 +35,8 @@ function match!(island::Matching, job::Job, bank::Bank)
     # A checkpoint from another version of Julia may have had a deeper bank.
     island.depth = min(island.depth, complete_cost(bank))
     while !is_over(job)
-        recipes = shared(() -> join_recipes(island, bank), job.problem, (:joins, island.calls, island.cost, island.depth))::Vector{Recipe}
+        key = (:joins, island.calls, island.cost, island.depth)
+        recipes = shared(() -> join_recipes(island, bank), job.problem, key)::Vector{Recipe}
         if island.done < length(recipes)
             join!(job, bank, batch, recipes[island.done + 1])
             island.done += !has_passed(job.deadline)
@@ -58,7 +59,9 @@ end
 function nested_recipes(bank::Bank, levels::Vector{Entries}, cost::Int)
     language, recipes = bank.batch.language, Recipe[]
     for inner_cost in (length(levels) + 1):(cost - 1), inner in call_recipes(bank, levels, inner_cost)
-        for (position, operator) in enumerate(language.operators), place in 1:(commutes(bank, levels, position) ? 1 : operator.arity)
+        for (position, operator) in enumerate(language.operators),
+            place in 1:(commutes(bank, levels, position) ? 1 : operator.arity)
+
             holes = length(inner.costs) + operator.arity - 1
             holes <= 5 || continue
             others = variable.((length(inner.costs) + 1):holes)
@@ -177,11 +180,11 @@ function finish!(join::Join, batch::Batch, holes::Int, first_row::Int)
     end
 end
 
-rescore!(island::Matching, ::Problem) = (island.cost = island.depth = island.done = 0; nothing)
-
 function to_plain(::Language, island::Matching)
     (; calls, cost, depth, done, debt) = island
-    return Dict{String,Any}("kind" => "matching", "calls" => calls, "cost" => cost, "depth" => depth, "done" => done, "debt" => debt)
+    return Dict{String,Any}(
+        "kind" => "matching", "calls" => calls, "cost" => cost, "depth" => depth, "done" => done, "debt" => debt,
+    )
 end
 
 function island_from_plain(::Val{:matching}, ::Problem, data::AbstractDict)

@@ -18,7 +18,9 @@ function folded(job::Job, tree::Tree; always::Bool=false)
     return tree
 end
 
-scalar_count(job::Job, tree::Tree) = has_scalars(job.problem) ? length(Coordinates(job.problem.language, tree).origin) : 0
+function scalar_count(job::Job, tree::Tree)
+    return has_scalars(job.problem) ? length(Coordinates(job.problem.language, tree).origin) : 0
+end
 
 function constant_value(evaluator::Evaluator{T}, tree::Tree) where {T}
     result = evaluate_block!(evaluator, tree, Vector{T}[], 0, 1)
@@ -28,6 +30,11 @@ end
 "Rows enough to fit the constants of a promising tree."
 const POLISH_ROWS = 512
 
+function polish_scorer(problem::Problem)
+    rows = shared(() -> subset(problem.judge, first(telling_rows(problem), POLISH_ROWS)), problem, :polish_rows)
+    return Scorer(problem, rows)::Scorer
+end
+
 "The tree with its constants tuned to convergence on the judge's rows, and made simple if that costs nothing."
 function polished(job::Job, tree::Tree)
     (; problem) = job
@@ -35,9 +42,10 @@ function polished(job::Job, tree::Tree)
     is_real(problem) && return refined(job, tree)
     has_scalars(problem) || return swept(job, job.scorer, tree)
     if has_predictions(problem)
-        rows = telling_rows(problem)
-        targets = Targets(rows_scorer(problem, rows[1:min(end, POLISH_ROWS)]))
-        fitted = least_squares(job, targets, tree; iterations=30, tolerance=1e-4)
+        fitted = least_squares(job, Targets(polish_scorer(problem)), tree; iterations=30, tolerance=1e-4)
+        if row_total(problem) > POLISH_ROWS
+            fitted = least_squares(job, Targets(job.scorer), fitted; iterations=3, tolerance=1e-4)
+        end
         is_cut_short(job) && return tree
         score!(job, fitted) <= score!(job, tree) && (tree = fitted)
     end
@@ -51,7 +59,8 @@ function snapped(job::Job, tree::Tree)
     allowed = max(loss_at!(job, coordinates, point), job.problem.perfect_loss + job.problem.rounding_loss)
     isfinite(allowed) || return tree
     for margin in (1e-9, 4e-3), (i, x) in enumerate(coordinates.origin)
-        simple = abs(x) < margin ? 0.0 : something(simple_number(x, margin, margin), short_decimal(x, margin, margin), x)
+        simple = abs(x) < margin ? 0.0 :
+                 something(simple_number(x, margin, margin), short_decimal(x, margin, margin), x)
         simple != x && point[i] == x || continue
         trial = setindex!(copy(point), simple, i)
         loss_at!(job, coordinates, trial, allowed) <= allowed && (point = trial)

@@ -10,7 +10,8 @@ new call above it. Returns `nothing` if none fits.
 function with_best_entry(job::Job, bank::Bank, probes::Scorer, tree::Tree)
     (; problem, rng) = job
     root = rand(rng) < 0.25 ? length(tree) : rand(rng, eachindex(tree))
-    context = rand(rng) < 0.4 ? spliced(tree, span(tree, root), [GAP]) : combined(job, tree, root, only(problem.inputs), [GAP])
+    context = rand(rng) < 0.4 ? spliced(tree, span(tree, root), [GAP]) :
+              combined(job, tree, root, only(problem.inputs), [GAP])
     gap = findfirst(node -> node === GAP, context)::Int
     space = room(problem, useful_size(job)) - sum(node -> (node !== GAP) * complexity(problem.rules, node), context)
     # Every tenfold longer scan is made about ten times less often.

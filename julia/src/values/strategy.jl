@@ -94,15 +94,14 @@ end
 
 "Start on an equation that has constants, most often the best. False if there is none."
 function take_equation!(island::Tuning, job::Job)
-    choices = filter(c -> !isempty(c.origin), [Coordinates(job.problem.language, member.tree) for member in job.archive])
+    choices = [Coordinates(job.problem.language, member.tree) for member in job.archive]
+    filter!(choice -> !isempty(choice.origin), choices)
     isempty(choices) && return false
     chosen = rand(job.rng, Bool) ? choices[end] : rand(job.rng, choices)
     island.tree, island.strategy = chosen.tree, Strategy(chosen.origin, random_step(job))
     island.least, island.stale = Inf, 0
     return true
 end
-
-rescore!(island::Tuning, ::Problem) = (island.tree = Node[]; nothing)
 
 function to_plain(language::Language, island::Tuning)
     (; mean, step, shape, path) = island.strategy

@@ -39,13 +39,15 @@ end
 function task(language, law, rows, loss; rules=Rules(), options...)
     Value = language.domain.type
     X = [Value(row[j]) for row in vec(rows), j in eachindex(first(rows))]
-    return Problem(language, Dataset(X, [Value(law(row...)) for row in vec(rows)]); loss=Elementwise(loss), rules, options...)
+    y = [Value(law(row...)) for row in vec(rows)]
+    return Problem(language, Dataset(X, y); loss=Elementwise(loss), rules, options...)
 end
 
 grid(ranges...) = collect(Iterators.product(ranges...))
 random_rows(draw, columns, count) = (rng = Xoshiro(1); [[draw(rng) for _ in 1:columns] for _ in 1:count])
 
-modular(::Val{m}) where {m} = language_of(Number64, rng -> rand(rng, 0:(m - 1)), (2, (a, b) -> mod(a + b, m)), (2, (a, b) -> mod(a * b, m)))
+modular(::Val{m}) where {m} =
+    language_of(Number64, rng -> rand(rng, 0:(m - 1)), (2, (a, b) -> mod(a + b, m)), (2, (a, b) -> mod(a * b, m)))
 
 logic(constants, more...) = language_of(
     Number64, constants, (1, iszero), (2, (a, b) -> a != 0 && b != 0), (2, (a, b) -> a != 0 || b != 0), more...,
@@ -54,7 +56,8 @@ logic(constants, more...) = language_of(
 words(more...) = language_of(
     Word, rng -> rand(rng, Bool) ? rand(rng, 0x00000000:0x0000001f) : rand(rng, UInt32),
     (1, ~), (2, ⊻), (2, &), (2, |), (2, <<), (2, >>), more...;
-    mutate=(rng, word, _) -> Word(rand(rng, Bool) ? word.bits ⊻ (0x00000001 << rand(rng, 0:31)) : word.bits + rand(rng, (0x00000001, 0xffffffff))),
+    mutate=(rng, (; bits), _) ->
+        Word(rand(rng, Bool) ? bits ⊻ (0x00000001 << rand(rng, 0:31)) : bits + rand(rng, (0x00000001, 0xffffffff))),
 )
 
 cross3(a, b) = [a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1]]

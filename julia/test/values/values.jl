@@ -113,7 +113,8 @@ end
 @testset "least squares proposes constants for an objective that has targets" begin
     X = 2randn(Xoshiro(0), 50, 2)
     y = 2.5382 .* cos.(X[:, 2]) .+ X[:, 1] .^ 2 .- 0.5
-    @test best(searched(Problem(ARITHMETIC, Dataset(X, y); loss=hidden((a, b) -> abs(a - b), X, y)); steps=200)).loss < 1e-6
+    problem = Problem(ARITHMETIC, Dataset(X, y); loss=hidden((a, b) -> abs(a - b), X, y))
+    @test best(searched(problem; steps=200)).loss < 1e-6
 end
 
 @testset "a restored search goes on as the original does" begin

@@ -8,7 +8,9 @@ function operator_bodies(dialect::Dialect)
     for (position, operator) in enumerate(dialect.language.operators)
         operator.code == 0 || continue
         body = trace(operator.f, traced_variables(operator.arity))
-        body === nothing && (body = trace(retyped(dialect.home, dialect.sources[position]), traced_variables(operator.arity)))
+        if body === nothing
+            body = trace(retyped(dialect.home, dialect.sources[position]), traced_variables(operator.arity))
+        end
         body !== nothing && agrees(body, operator, dialect.values) && (bodies[position] = body)
     end
     return bodies

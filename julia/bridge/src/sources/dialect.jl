@@ -76,8 +76,6 @@ function encode_tree(language::Language, tree::Tree)
     return items
 end
 
-decode_tree(language::Language, items::AbstractVector) = from_plain(language, items)
-
 function probe_operators(dialect::Dialect, examples::Vector{Any})
     T = dialect.language.domain.type
     for (operator, source) in zip(dialect.language.operators, dialect.sources)

@@ -48,9 +48,24 @@ end
 
 function candidate_values(setting::Setting, tree::Tree, @nospecialize(columns::Vector))
     (; language, template) = setting
-    template === nothing && return SymbolicRegression.values_of(setting, language, tree, columns, length(columns[1])::Int)
+    rows = length(columns[1])::Int
+    template === nothing && return SymbolicRegression.values_of(setting, language, tree, columns, rows)
     values, valid = SymbolicRegression.template_values(setting, tree, columns)
     return values, valid && (language.domain.is_valid === nothing || all(language.domain.is_valid, values))
+end
+
+"An objective's `tap`, as the core describes it."
+struct Tapper
+    setting::Setting
+end
+
+tapper(setting::Setting) = setting.template === nothing ? nothing : Tapper(setting)
+
+function (tapper::Tapper)(tree::Tree, data::Dataset{T}, hole::Int, filling) where {T}
+    tap = SymbolicRegression.Tap{T}(hole, filling)
+    values, valid = SymbolicRegression.template_values(tapper.setting, tree, data.columns, tap)
+    tap.uses == 1 && length(tap.values) == row_count(data) || return nothing
+    return (; tap.arguments, tap.values, predictions=valid ? values : nothing)
 end
 
 function mean_loss(loss::RowLoss, values::Vector, data::Dataset)
@@ -59,7 +74,7 @@ end
 
 function template_loss(setting::Setting, @nospecialize(loss::RowLoss))
     predict = Predictor(setting)
-    return Objective(; batching=true, predict, row_loss=loss) do tree, data
+    return Objective(; batching=true, predict, row_loss=loss, tap=tapper(setting)) do tree, data
         values = predict(tree, data)
         return values === nothing ? Inf : mean_loss(loss, values, data)
     end
@@ -95,10 +110,10 @@ function (objective::WholeObjective)(tree::Tree, @nospecialize(data::Dataset), c
     (; f, setting, view, datasets, whole) = objective
     candidate, options = view(tree, setting), Options(setting, cutoff)
     whole === nothing && return f(candidate, datasets(data), options)
-    return f(candidate, datasets(whole), options, data.source_rows)
+    return f(candidate, datasets(data.source_rows === nothing ? data : whole), options, data.source_rows)
 end
 
-function whole_objective(loss::Request, dialect::Dialect, setting::Setting, @nospecialize(data::Dataset), batching::Bool)
+function whole_objective(loss::Request, dialect::Dialect, setting::Setting, @nospecialize(data), batching::Bool)
     argument, T = loss["argument"]::String, dialect.language.domain.type
     takes = argument == "loss_function" ? "tree" : "expression"
     signature = "($takes, dataset, options). For a loss of (prediction, target), use `elementwise_loss`"
@@ -111,5 +126,6 @@ function whole_objective(loss::Request, dialect::Dialect, setting::Setting, @nos
     end
     datasets = PerDataset(rows -> PySRDataset(rows, setting.variable_names))
     takes_rows = accepts(f, 4) && !any(method -> method.isva, invokelatest(methods, f, NTuple{4,Any}))
-    return Objective(WholeObjective(f, setting, view, datasets, takes_rows ? data : nothing); batching)
+    objective = WholeObjective(f, setting, view, datasets, takes_rows ? data : nothing)
+    return Objective(objective; batching, tap=tapper(setting))
 end

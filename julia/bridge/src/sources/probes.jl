@@ -25,7 +25,9 @@ function expect(argument::String, @nospecialize(value), @nospecialize(T::Type))
     throw(InputError(argument, must_return(T, value)))
 end
 
-must_return(@nospecialize(T::Type), @nospecialize(value)) = "must return `$(type_name(T))`, not `$(type_name(typeof(value)))`."
+function must_return(@nospecialize(T::Type), @nospecialize(value))
+    return "must return `$(type_name(T))`, not `$(type_name(typeof(value)))`."
+end
 
 "The value of `source`, which must be callable with one of `counts` arguments."
 function function_of(parent::Module, source::Source, signature::String, counts::Int...)
@@ -61,13 +63,13 @@ end
 The results of `f` on each list of arguments. It may throw on some, which in a search makes a
 candidate invalid. If it throws on all, for more than being out of its domain, `argument` is at fault.
 """
-function tried(argument::String, label::String, @nospecialize(f), lists::Vector{Vector{Any}}, @nospecialize(returns::Type))
+function tried(argument::String, label::String, @nospecialize(f), lists::Vector{Vector{Any}}, @nospecialize(returns))
     outcomes = Any[]
     for arguments in lists
         outcome = attempt(f, arguments)
         # Such as `log(x) = log(abs(x))`, where the definition hides the function that it means to call.
         outcome isa Thrown && outcome.error isa StackOverflowError &&
-            throw(InputError(argument, label * "calls itself without end. Write `Base.name` for a function that it hides."))
+            throw(InputError(argument, label * "calls itself without end. Write `Base.name` for what it hides."))
         push!(outcomes, outcome)
     end
     results = filter(outcome -> !(outcome isa Thrown), outcomes)
@@ -83,5 +85,6 @@ end
 "PySR computes in Float32 by default, and some source says so in its types."
 function precision_hint(@nospecialize(f), arguments::Vector{Any})
     takes(T) = invokelatest(hasmethod, f, NTuple{length(arguments),T})
-    return arguments[1] isa Float64 && takes(Float32) && !takes(Float64) ? ". It is written for Float32: pass precision=32." : ""
+    needs_single = arguments[1] isa Float64 && takes(Float32) && !takes(Float64)
+    return needs_single ? ". It is written for Float32: pass precision=32." : ""
 end

@@ -30,15 +30,14 @@ function build_problem(description::Request, @nospecialize(X), @nospecialize(y),
     return problem
 end
 
-search_options(description::Request) = (; islands=description["search"]["islands"]::Int)
-
 function compile_setting(description::Request, dialect::Dialect, bodies::Dict{Int,Tree}, output::Int)
     template = description["template"] === nothing ? nothing : compile_template(dialect, description["template"])
-    return Setting(description, dialect, compile_rules(description, dialect, template, bodies, output), template, bodies)
+    rules = compile_rules(description, dialect, template, bodies, output)
+    return Setting(description, dialect, rules, template, bodies)
 end
 
 "The loss, after trying it, and whether it can be trusted to stay at or above zero."
-function compile_loss(description::Request, dialect::Dialect, setting::Setting, @nospecialize(data), trials::Vector{Tree})
+function compile_loss(description::Request, dialect::Dialect, setting::Setting, @nospecialize(data), trials)
     given, search = description["loss"], description["search"]::Request
     in_python = given !== nothing && given["source"] === nothing
     if in_python || (given !== nothing && given["argument"] != "elementwise_loss")
@@ -71,7 +70,8 @@ end
 function trial_candidates(dialect::Dialect, inputs::Vector{Int}, parameters::Int)
     (; language, values) = dialect
     leaf(count) = count == 0 ? constant(values.examples[1]) : variable(1)
-    rest = append!(Node[leaf(count) for count in inputs[2:end]], Node[parameter(values.examples[1]) for _ in 1:parameters])
+    rest = Node[leaf(count) for count in inputs[2:end]]
+    append!(rest, Node[parameter(values.examples[1]) for _ in 1:parameters])
     trials = Tree[append!([leaf(inputs[1])], rest)]
     for (position, operator) in enumerate(language.operators)
         push!(trials, append!(push!(fill(leaf(inputs[1]), operator.arity), call(position, operator.arity)), rest))

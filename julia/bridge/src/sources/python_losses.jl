@@ -8,11 +8,12 @@ function python_objective(description::Request, dialect::Dialect, setting::Setti
         table = Any[columns, plain_column(domain, data.y), data.weights]
         return with_python(() -> adapter(python_message(table)))
     end
-    predict = Predictor(setting)
-    return Objective(; batching=batching || is_elementwise, predict=is_elementwise ? predict : nothing) do tree, data
+    predict = is_elementwise ? Predictor(setting) : nothing
+    return Objective(; batching=batching || is_elementwise, predict, tap=tapper(setting)) do tree, data
         is_elementwise || return python_score(scorers(data), () -> python_candidate(dialect, setting, tree))
         values = predict(tree, data)
-        return values === nothing ? Inf : python_score(scorers(data), () -> python_message(plain_column(domain, values)))
+        values === nothing && return Inf
+        return python_score(scorers(data), () -> python_message(plain_column(domain, values)))
     end
 end
 

@@ -29,13 +29,16 @@ end
 
 function serve(::Val{:predict}, request::Request)
     dialect, setting = prediction_setting(request["description"])
-    return invokelatest(() -> predictions(dialect, setting, decode_tree(dialect.language, request["tree"]), request["X"]))
+    tree = invokelatest(from_plain, dialect.language, request["tree"])
+    return invokelatest(predictions, dialect, setting, tree, request["X"])
 end
 
 "A setting that compiles no more than predicting needs."
 function prediction_setting(description::Request)
     dialect = Dialect(description)
-    description["template"] === nothing && return dialect, Setting(description, dialect, Rules(), nothing, Dict{Int,Tree}())
+    if description["template"] === nothing
+        return dialect, Setting(description, dialect, Rules(), nothing, Dict{Int,Tree}())
+    end
     template = compile_template(dialect, description["template"])
     return dialect, Setting(description, dialect, Rules(), template, operator_bodies(dialect))
 end
@@ -66,7 +69,7 @@ function serve(::Val{:losses}, request::Request)
     problem = build_problem(request["description"], request["X"], request["y"], request["weights"])
     return invokelatest() do
         scorer = Scorer(problem, problem.data)
-        return Any[score(scorer, decode_tree(problem.language, tree)) for tree in request["trees"]]
+        return Any[score(scorer, from_plain(problem.language, tree)) for tree in request["trees"]]
     end
 end
 
@@ -75,14 +78,16 @@ function serve(::Val{:allowed_guesses}, request::Request)
     description = request["description"]::Request
     dialect = Dialect(description)
     (; rules, language) = compile_setting(description, dialect, operator_bodies(dialect), request["output"]::Int + 1)
-    is_allowed(tree) = LawSearch.complexity(rules, tree) <= rules.maxsize && LawSearch.is_well_formed(rules, language, tree)
-    return Any[invokelatest(is_allowed, decode_tree(language, items)) for items in request["guesses"]]
+    function is_allowed(tree)
+        return LawSearch.complexity(rules, tree) <= rules.maxsize && LawSearch.is_well_formed(rules, language, tree)
+    end
+    return Any[invokelatest(is_allowed, from_plain(language, items)) for items in request["guesses"]]
 end
 
-# `jl` hands over an equation of `equations_` as a Python object, which can evaluate itself.
-function SymbolicRegression.eval_tree_array(equation, X::AbstractMatrix, options=nothing)
-    python = pythoncall()
-    equation isa python.Py || throw(MethodError(SymbolicRegression.eval_tree_array, (equation, X, options)))
-    values = with_python(() -> python.pyconvert(Vector, equation(permutedims(X))))
-    return values, SymbolicRegression.all_finite(values)
+"An equation of `equations_` that was handed to `jl`, as the expression that PySR would give."
+function act(::Val{:equation}, (description, items))
+    dialect, setting = prediction_setting(description)
+    T, tree = dialect.language.domain.type, invokelatest(from_plain, dialect.language, items)
+    setting.template === nothing || return SymbolicRegression.TemplateExpression{T}(tree, setting)
+    return SymbolicRegression.Expression(SymbolicRegression.Node{T}(tree, setting))
 end

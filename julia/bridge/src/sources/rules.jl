@@ -8,7 +8,7 @@ function compile_rules(description::Request, dialect::Dialect, template, bodies:
         variable_complexity=Vector{Float64}(rules["complexity_of_variables"]::Vector{Any}),
         constant_complexity=rules["complexity_of_constants"]::Float64,
         complexity_mapping=complexity_mapping(rules["complexity_mapping"], description, dialect, template, bodies),
-        argument_caps=Dict{Int,Vector{Int}}(position + 1 => caps for (position, caps) in rules["constraints"]::Vector{Any}),
+        argument_caps=Dict{Int,Vector{Int}}(at + 1 => caps for (at, caps) in rules["constraints"]::Vector{Any}),
         nesting_caps=NTuple{3,Int}[(outer + 1, inner + 1, cap) for (outer, inner, cap) in rules["nested_constraints"]],
         units=compile_units(description["units"], bodies, output),
     )

@@ -62,9 +62,7 @@ function use_module(home::Module, used::Module)
 end
 
 function parse_source(source::Source)
-    program = Meta.parseall(source.text; filename=source.argument)::Expr
-    # Scripts written for PySR load its backend, whose names are in scope already.
-    filter!(statement -> statement != :(using SymbolicRegression), program.args)
+    program = parse_program(source.text, source.argument)
     isempty(program.args) || append!(program.args, extended_function(program.args[end]))
     return program
 end
@@ -79,12 +77,18 @@ function extended_function(@nospecialize(statement))
     return Meta.isexpr(target, :call) && Meta.isexpr(target.args[1], :.) ? Any[target.args[1]] : Any[]
 end
 
+"What to add when a source does not run, since it is then often written for another language."
+const SOURCE_ADVICE = Dict(
+    "fields" => ". Each field needs a Julia type, such as Float64, Int, String or Vector{Float64}.",
+    "elementwise_loss" => ". Name a loss, as in \"L1DistLoss()\", or write it in Julia: \"(p, t) -> abs(p - t)\".",
+)
+
 function run_program(home::Module, program::Expr, argument::String)
     try
         # The source may call Python.
         return with_python(() -> Core.eval(home, program))
     catch error
-        throw(InputError(argument, explain(error)))
+        throw(InputError(argument, explain(error) * get(SOURCE_ADVICE, argument, "")))
     end
 end
 

@@ -4,7 +4,8 @@ function compile_template(dialect::Dialect, spec::Request)
     isempty(vectors) || dialect.language.domain.sample !== nothing ||
         throw(InputError("sample", "is needed to draw the template's parameters."))
     names = join([holes; first.(vectors); spec["variable_names"]], ", ")
-    return Template(value_of(dialect.home, Source("combine", "($names,) -> begin $(spec["combine"])\nend")), holes, vectors)
+    combine = value_of(dialect.home, Source("combine", "($names,) -> begin $(spec["combine"])\nend"))
+    return Template(combine, holes, vectors)
 end
 
 "Stands in for a hole, to learn how many arguments the template gives it."

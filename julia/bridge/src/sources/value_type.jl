@@ -5,6 +5,12 @@ const TYPE_SOURCES = [
     "sample", "scalar_constants", "with_scalar_constants", "init", "mutate", "is_valid", "string", "init_invalid",
 ]
 
+const HOOK_ARGUMENTS = Pair{String,Vector{String}}[
+    "sample" => ["rng"], "mutate" => ["rng", "value", "temperature"], "init" => [], "init_invalid" => [],
+    "scalar_constants" => ["value"], "with_scalar_constants" => ["value", "scalars"],
+    "is_valid" => ["value"], "string" => ["value"],
+]
+
 "A value type, and what the bridge needs of it besides the core's `domain`."
 struct ValueType
     domain::Domain
@@ -56,12 +62,18 @@ struct Hook
     returns::Type
 end
 
-(hook::Hook)(@nospecialize(arguments...)) = expect(hook.argument, probe(hook.argument, hook.f, arguments...), hook.returns)
+function (hook::Hook)(@nospecialize(arguments...))
+    return expect(hook.argument, probe(hook.argument, hook.f, arguments...), hook.returns)
+end
 
 "The type that `type_sources` declared. `given` holds the value of each source, by argument."
 function declared_type(home::Module, given::Dict{String,Any})
     V = given["fields"]::Type
     haskey(VALUE_TYPES, V) && return VALUE_TYPES[V]
+    for (name, arguments) in HOOK_ARGUMENTS
+        !haskey(given, name) || accepts(given[name], length(arguments)) ||
+            throw(InputError(name, "must be a function of `($(join(arguments, ", ")))`."))
+    end
     hook(name::String, returns::Type) = haskey(given, name) ? Hook(name, given[name], returns) : nothing
     sample, init, rng = hook("sample", V), hook("init", V), Xoshiro(0)
     examples = Any[]
@@ -76,7 +88,8 @@ function declared_type(home::Module, given::Dict{String,Any})
         validity(value) || throw(InputError(i <= 8 && sample !== nothing ? "sample" : "init", "gave an invalid value."))
     end
     invalid_value = haskey(given, "init_invalid") ? hook("init_invalid", V)() : nothing
-    invalid_value !== nothing && validity(invalid_value) && throw(InputError("init_invalid", "must return an invalid value."))
+    invalid_value !== nothing && validity(invalid_value) &&
+        throw(InputError("init_invalid", "must return an invalid value."))
     mutate = Mutation(hook("mutate", V), sample, scalars, with_scalars, validity)
     domain = Domain(V, sample, mutate, is_valid, scalars, with_scalars, plain_fields, FieldReader(V, home))
     text = Hook("string", get(given, "string", default_text), AbstractString)
@@ -102,7 +115,7 @@ function check_plain(domain::Domain, @nospecialize(value))
     for i in 1:nfields(value)
         field = getfield(value, i)
         field isa AbstractArray || typeof(field) === typeof(getfield(again, i)) ||
-            throw(InputError("fields", "a `$(typeof(field))` would be saved as another type. Use a Union of unlike types."))
+            throw(InputError("fields", "a `$(typeof(field))` would be saved as another type. Use unlike types."))
     end
 end
 
@@ -118,7 +131,9 @@ function scalar_hooks(read::Hook, write::Hook)
         return scalars
     end
     # The user's hook may keep the vector that it is given, so it gets its own, of its own float type.
-    with_scalars(@nospecialize(value), @nospecialize(scalars)) = write(value, Vector{eltype(own_scalars(value))}(scalars))
+    function with_scalars(@nospecialize(value), @nospecialize(scalars))
+        return write(value, Vector{eltype(own_scalars(value))}(scalars))
+    end
     return (@nospecialize(value)) -> Vector{Float64}(own_scalars(value))::Vector{Float64}, with_scalars
 end
 

@@ -8,7 +8,9 @@ function example_description(; changes...)
         complexity_of_operators=Any[1.0], complexity_of_constants=1.0, complexity_of_variables=Any[1.0, 1.0],
         complexity_mapping=nothing,
     )
-    search = (; islands=16, effort=0.1, tune_constants=true, batch_size=nothing, batch_objective=false, nonnegative=true)
+    search = (;
+        islands=16, effort=0.1, tune_constants=true, batch_size=nothing, batch_objective=false, nonnegative=true,
+    )
     description = Request("numbers" => "Float64", "operators" => operators, "rules" => rules, "search" => search)
     description["variable_names"] = ["a", "b"]
     for key in ("type", "template", "loss", "python_loss", "early_stop", "units")
@@ -39,7 +41,7 @@ end
 function rehearse_fit(description, X, y, weights=nothing; guesses=[])
     rehearsed("compile"; description, X)
     rehearsed("allowed_guesses"; description, output=0, guesses)
-    rehearsed("start"; description, X, outputs=[(; guesses, y, weights, state=nothing)], seed=0)
+    rehearsed("start"; description, X, outputs=[(; guesses, y, weights, state=nothing)], seed=0, seconds=60.0)
     for _ in 1:2
         rehearsed("step"; output=0, seconds=60.0, evaluations=10^9)
     end
@@ -54,7 +56,8 @@ end
 function rehearse_long_run(X, y)
     description = example_description()
     description["search"] = (; description["search"]..., batch_size=20)
-    start(state) = rehearsed("start"; description, X, outputs=[(; guesses=[], y, weights=nothing, state)], seed=0)
+    output = (; guesses=[], y, weights=nothing)
+    start(state) = rehearsed("start"; description, X, outputs=[(; output..., state)], seed=0, seconds=60.0)
     start(nothing)
     islands = Any[0:(rehearsed("count_islands"; output=0) - 1)...]
     briefing = rehearsed("briefing"; output=0)

@@ -36,10 +36,10 @@ function meets(@nospecialize(condition), search::Search)
 end
 
 function front_rows(problem::Problem, members::LawSearch.Archive)
-    return Any[
-        Request("tree" => encode_tree(problem.language, tree), "complexity" => complexity, "loss" => loss)
-        for (; tree, complexity, loss) in members
-    ]
+    return map(members) do (; tree, complexity, loss)
+        row = Request("tree" => encode_tree(problem.language, tree), "complexity" => complexity, "loss" => loss)
+        setindex!(row, LawSearch.fitted_rows(problem), "fitted_rows")
+    end
 end
 
 "The front on all rows, and the state to go on from."

@@ -10,22 +10,12 @@ const STOP = Threads.Atomic{Bool}(false)
 
 serve(::Val{:echo}, request::Request) = request
 
-"Hand back to the system whatever memory is no longer in use."
-function shrink()
-    SHRINK_AFTER_REPLY[] = false
-    GC.gc()
-    Sys.islinux() && ccall(:malloc_trim, Cint, (Csize_t,), 0)
-    return nothing
-end
-
 serve(::Val{:shrink}, ::Request) = shrink()
-
-"Set by a request that lets go of much memory, so that Python need not wait for the collection."
-const SHRINK_AFTER_REPLY = Ref(false)
 
 "Answer requests on the socket `descriptor` until Python closes it."
 function listen(descriptor::Int)
     queue_for_the_gil()
+    add_ballast()
     Base.cumulative_compile_timing(true)
     requests, replies = fdio(descriptor), fdio(descriptor)
     write_message(replies, Message(Request("value" => Sys.total_memory())))

@@ -21,7 +21,7 @@ end
 act(::Val{:tuple}, items) = Tuple(items)
 act(::Val{:list}, items) = map(identity, items)
 act(::Val{:dict}, pairs) = Dict(map(identity, pairs))
-act(::Val{:seval}, (scope, source)) = Core.eval(scope, Meta.parseall(source; filename="seval"))
+act(::Val{:seval}, (scope, source)) = Core.eval(scope, parse_program(source, "seval"))
 act(::Val{:get}, (owner, name)) = getproperty(owner, Symbol(name))
 act(::Val{:has}, (owner, name)) = (owner isa Module ? isdefined : hasproperty)(owner, Symbol(name))
 act(::Val{:show}, (value,)) = repr(value)

@@ -54,3 +54,11 @@ python_object(pickled::Vector{UInt8}) = with_python() do
     python = pythoncall()
     python.pyimport("pickle").loads(python.pybytes(pickled))
 end
+
+"The variables of the Python function that `jl` calls `name`, pickled by pysr_like/engine/callbacks.py."
+function serve(::Val{:variables}, request::Request)
+    with_python() do
+        python, f = pythoncall(), getglobal(Main, Symbol(request["name"]::String))
+        return python.pybytes(Vector{UInt8}, python.pyimport("pysr_like.engine.callbacks").pickled_variables(f))
+    end
+end

@@ -1,6 +1,6 @@
 # Derivatives of trees are trees, over a setting's `extended` language, so they can be taken again.
 
-const FLAT = ("sign", "round", "floor", "ceil", "greater", "greater_equal", "less", "less_equal", "logical_or", "logical_and")
+const FLAT = (LawSearch.COMPARE..., "round", "floor", "ceil", "logical_or", "logical_and")
 
 "The partial derivatives of built-in operators. Those of the rest are central differences."
 const PARTIALS = Dict(
@@ -62,7 +62,9 @@ function derivative(setting::Setting, tree::Tree, varies)
     return map(node -> node.kind == CONSTANT ? constant(T(node.value)) : node, slope)
 end
 
-variable_derivative(setting::Setting, tree::Tree, i::Integer) = derivative(setting, tree, at -> tree[at] === variable(i))
+function variable_derivative(setting::Setting, tree::Tree, i::Integer)
+    return derivative(setting, tree, at -> tree[at] === variable(i))
+end
 
 "The chain rule below `root`. `nothing` stands for zero, so that no undefined factor is evaluated."
 function slope_at(setting::Setting, tree::Tree, root::Int, @nospecialize(varies))::Union{Nothing,Tree}

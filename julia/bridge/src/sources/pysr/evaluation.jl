@@ -1,29 +1,39 @@
+"Objectives evaluate in their innermost loops, so each task keeps its own evaluator and columns."
+struct Scratch{T}
+    evaluator::Evaluator{T}
+    columns::Vector{Vector{T}}
+end
+
+function task_scratch(::Type{T}, language::Language) where {T}
+    scratch = get(task_local_storage(), :scratch, nothing)
+    scratch isa Scratch{T} && scratch.evaluator.language === language && return scratch
+    return task_local_storage(:scratch, Scratch(Evaluator{T}(language), Vector{T}[]))::Scratch{T}
+end
+
 "The values of a tree on `rows` rows of `columns`, and whether all are valid."
 function values_of(setting::Setting, language::Language, tree::Tree, columns::Vector{Vector{T}}, rows::Int) where {T}
     check_lengths(columns, rows)
-    # Objectives evaluate in their innermost loops, so each task keeps its scratch space.
-    storage = task_local_storage()
-    evaluator = get(storage, :evaluator, nothing)
-    if !(evaluator isa Evaluator{T} && evaluator.language === language)
-        evaluator = storage[:evaluator] = Evaluator{T}(language)
-    end
+    return unchecked_values(setting, task_scratch(T, language).evaluator, tree, columns, rows)
+end
+
+function unchecked_values(setting::Setting, evaluator::Evaluator{T}, tree::Tree, columns, rows::Int) where {T}
     values = Vector{T}(undef, rows)
     valid = evaluate!(values, evaluator, tree, columns)
     valid || setting.filler === nothing || fill!(values, setting.filler::T)
     return values, valid
 end
 
-function feature_columns(::Type{T}, X::AbstractMatrix) where {T}
+function read_feature!(column::Vector, X::AbstractMatrix, j::Integer)
     Base.require_one_based_indexing(X)
-    columns = Vector{Vector{T}}(undef, size(X, 1))
-    for j in eachindex(columns)
-        column = columns[j] = Vector{T}(undef, size(X, 2))
-        for i in eachindex(column)
-            column[i] = X[j, i]
-        end
+    j <= size(X, 1) || throw(DimensionMismatch("X has $(size(X, 1)) rows, and needs one for each feature"))
+    resize!(column, size(X, 2))
+    @inbounds for i in eachindex(column)
+        column[i] = X[j, i]
     end
-    return columns
+    return column
 end
+
+feature_columns(::Type{T}, X::AbstractMatrix) where {T} = Vector{T}[read_feature!(T[], X, j) for j in axes(X, 1)]
 
 """
     eval_tree_array(tree, X, options) -> (values, ok)
@@ -32,7 +42,15 @@ end
 """
 function eval_tree_array(tree::Union{Node{T},Expression{T}}, X::AbstractMatrix, options=nothing) where {T}
     (; flat, setting) = get_tree(tree)
-    return values_of(setting, setting.language, flat, feature_columns(T, X), size(X, 2))
+    (; evaluator, columns) = task_scratch(T, setting.language)
+    for (i, node) in enumerate(flat)
+        node.kind == VARIABLE && findfirst(other -> other === node, flat) == i || continue
+        while length(columns) < node.index
+            push!(columns, T[])
+        end
+        read_feature!(columns[node.index], X, node.index)
+    end
+    return unchecked_values(setting, evaluator, flat, columns, size(X, 2))
 end
 
 function (tree::Union{Node,AbstractExpression})(X::AbstractMatrix, options=nothing)

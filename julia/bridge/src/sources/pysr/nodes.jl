@@ -43,6 +43,7 @@ end
 Base.length(node::Node) = length(node.flat)
 Base.eltype(::Type{Node{T}}) where {T} = Node{T}
 Base.filter(f, node::Node) = filter(f, collect(node))
+filter_map(keep, f, node::Node, ::Type=Any) = map(f, filter(keep, node))
 Base.copy(node::Node) = node
 
 function tree_mapreduce(leaf::F, branch::G, combine::H, tree::Union{Node,Expression}, ::Type=Any) where {F,G,H}

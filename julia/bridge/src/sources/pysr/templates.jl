@@ -1,23 +1,47 @@
+"Listens to the calls of one hole, and may answer them with `filling`."
+mutable struct Tap{T}
+    const hole::Int
+    const filling::Union{Nothing,Vector{T}}
+    "Calls of the hole or its derivatives, and the arguments and values of the last."
+    uses::Int
+    arguments::Vector{Vector{T}}
+    values::Vector{T}
+end
+
+Tap{T}(hole::Int, filling) where {T} = Tap{T}(hole, filling, 0, [], [])
+
+function answer!(tap::Tap{T}, arguments::Vector{Vector{T}}, values::Vector{T}, valid::Bool) where {T}
+    tap.uses, tap.arguments, tap.values = tap.uses + 1, arguments, values
+    fills = tap.filling !== nothing && length(tap.filling) == length(values)
+    return fills ? (copy(tap.filling), true) : (values, valid)
+end
+
 "A filled hole of a template. Its tree is over the setting's extended language."
 struct Hole{T}
     tree::Tree
     setting::Setting
     rows::Int
+    tap::Union{Nothing,Tap{T}}
 end
 
 function (hole::Hole{T})(arguments...) where {T}
-    (; tree, setting) = hole
+    (; tree, setting, tap) = hole
     on_rows = isempty(arguments) || any(argument -> argument isa ValidVector, arguments)
     rows = isempty(arguments) ? hole.rows : on_rows ? length(first_vector(arguments).x) : 1
     columns = Vector{T}[column_of(T, argument, rows) for argument in arguments]
     all(is_usable, arguments) || return ValidVector(columns[1], false)
     values, valid = values_of(setting, setting.extended, tree, columns, rows)
+    tap === nothing || ((values, valid) = answer!(tap, columns, values, valid))
     on_rows && return ValidVector(values, valid)
     return valid || T <: AbstractFloat ? values[1] : throw(DomainError(arguments, "a hole has no value here"))
 end
 
 "The derivative of a hole in its argument `i`."
-D(hole::Hole{T}, i::Integer) where {T} = Hole{T}(variable_derivative(hole.setting, hole.tree, i), hole.setting, hole.rows)
+function D(hole::Hole{T}, i::Integer) where {T}
+    (; tree, setting, rows, tap) = hole
+    tap === nothing || (tap.uses += 1)
+    return Hole{T}(variable_derivative(setting, tree, i), setting, rows, tap)
+end
 
 "A template's fitted vector, which a column of categories may index."
 struct Parameters{T} <: AbstractVector{T}
@@ -45,13 +69,16 @@ end
 function Base.getproperty(expression::TemplateExpression{T}, name::Symbol) where {T}
     name in (:flat, :setting) && return getfield(expression, name)
     (; flat, setting) = expression
-    name === :parameters && return NamedTuple(first.(setting.template.vectors) .=> parameter_vectors(T, setting.template, flat))
+    if name === :parameters
+        return NamedTuple(first.(setting.template.vectors) .=> parameter_vectors(T, setting.template, flat))
+    end
     name === :trees || error("a TemplateExpression has no field $name")
     trees = [Expression(Node{T}(flat[range], setting)) for range in tree_spans(flat)]
     return NamedTuple(setting.template.holes .=> trees)
 end
 
 get_contents(expression::TemplateExpression) = expression.trees
+get_tree(expression::TemplateExpression) = get_tree(only(expression.trees))
 count_nodes(expression::TemplateExpression) = last(last(tree_spans(expression.flat)))
 compute_complexity(expression::TemplateExpression, options::Options) =
     LawSearch.complexity(options.setting.rules, expression.flat)
@@ -72,9 +99,13 @@ function parameter_vectors(::Type{T}, template::Template, candidate::Tree) where
 end
 
 "The values of a template's candidate on every row, and whether all are valid."
-function template_values(setting::Setting, candidate::Tree, columns::Vector{Vector{T}}) where {T}
+function template_values(setting::Setting, candidate::Tree, columns::Vector{Vector{T}}, tap=nothing) where {T}
     template, rows = setting.template::Template, length(columns[1])
-    holes = Any[Hole{T}(in_extended(setting, candidate[range]), setting, rows) for range in tree_spans(candidate)]
+    holes = Any[]
+    for (place, range) in enumerate(tree_spans(candidate))
+        own_tap = tap !== nothing && tap.hole == place ? tap : nothing
+        push!(holes, Hole{T}(in_extended(setting, candidate[range]), setting, rows, own_tap))
+    end
     result = try
         combined(template, holes, parameter_vectors(T, template, candidate), columns)
     catch error
