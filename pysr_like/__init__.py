@@ -34,12 +34,14 @@ _HOMES = {
     "TensorBoardLoggerSpec": "run",
     "TypeSpec": "type_spec",
     "jl": "engine",
+    "SymbolicRegression": "julia_import",
+    "load_all_packages": "julia_helpers",
+    "sympy2jax": "equations.from_sympy",
+    "sympy2torch": "equations.from_sympy",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name == "SymbolicRegression":
-        return __getattr__("jl").SymbolicRegression
     home = "options.tuning" if name.endswith(("Mutation", "Plugin")) else _HOMES.get(name)
     if home is None:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

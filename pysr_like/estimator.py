@@ -9,21 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
+from sklearn.utils.validation import check_is_fitted
 
 from . import checks, saving
 from .analysis import AnalysisMixin
 from .engine import warm_up
 from .equations.results import Index
-from .fitted import Fitted, remote
-from .fitting import Inputs, run_fit
-from .loading import from_hall_of_fame, given_columns
+from .model.fitted import Fitted
+from .model.fitting import Inputs, run_fit
+from .model.loading import from_hall_of_fame, given_columns, run_folder_at
+from .model.predicting import predict
+from .model.scoring import score
 from .options import Options
 from .options.keywords import reject_unknown
 from .options.run import run_settings
 from .options.tuning import notice_inert
 from .run import Checkpoint, Settings, load_checkpoint
-from .scoring import loss_explained, r_squared
-from .tables.reader import read_weights
 
 PICKLE_VERSION = 1
 
@@ -141,34 +142,18 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
     def predict(self, X: Any, index: Index = None) -> NDArray[Any]:
         """The chosen equation's value on each row. A DataFrame's columns are matched by name."""
         equations = self._chosen(index)
-        table = self._features(X)
-        if table.dtype.kind == "c" and np.dtype(equations[0].vocabulary.dtype).kind != "c":
-            raise ValueError("`X` is complex, and the model was fitted on real numbers.")
-        values = [equation(table) for equation in equations]
-        return values[0] if len(values) == 1 else np.stack(values, axis=1)
+        return predict(self._fitted, equations, X)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R², averaged over outputs. With a `type_spec`, the share of the loss explained."""
-        equations, table = self._chosen(), self._features(X)
-        targets = self._fitted.reader.targets(y, "y", len(table))
-        if targets.shape[1] != len(equations):
-            raise ValueError(f"`y` has {targets.shape[1]} outputs, and the model {len(equations)}.")
-        weights = read_weights(sample_weight, "sample_weight", targets.shape)
-        scores = []
-        for k, equation in enumerate(equations):
-            weight = None if weights is None else weights[:, k]
-            if equation.vocabulary.is_numeric:
-                scores.append(r_squared(equation(table), targets[:, k], weight))
-            else:
-                julia = remote(self._fitted.run.description, self)
-                scores.append(loss_explained(julia, equation.tree, table, targets[:, k], weight))
-        return float(np.mean(scores))
+        equations = self._chosen()
+        return score(self, self._fitted, equations, X, y, sample_weight)
 
     @classmethod
     def from_file(
         cls,
-        *,
         run_directory: str | os.PathLike[str],
+        *,
         n_features_in: int | None = None,
         feature_names_in: Any = None,
         selection_mask: Any = None,
@@ -180,9 +165,7 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
         Without a checkpoint, `hall_of_fame.csv` is read. That needs the columns and any operators
         of your own.
         """
-        folder = Path(run_directory).expanduser().absolute()
-        if not folder.is_dir():
-            raise FileNotFoundError(f"`run_directory`: there is no folder {folder}.")
+        folder = run_folder_at(run_directory)
         run = load_checkpoint(folder)
         if run is None:
             model = cls(**parameters)
@@ -196,14 +179,18 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
         return model
 
     def refresh(self, run_directory: str | os.PathLike[str] | None = None) -> None:
-        """Rebuild `equations_` under the present options, or from another run's checkpoint."""
-        if run_directory is None:
-            self._fronts()
+        """Rebuild `equations_` under the present options, or from a run folder."""
+        if run_directory is None and hasattr(self, "_fitted"):
             return self._adopt(self._fitted)
-        run = load_checkpoint(Path(run_directory))
-        if run is None:
-            raise ValueError(f"{run_directory} has no checkpoint. `from_file` reads a CSV file.")
-        return self._adopt(Fitted(run, Path(run_directory).absolute()))
+        if run_directory is None:
+            check_is_fitted(self, "run_id_")
+            run_directory = Path(self.output_directory_ or "", self.run_id_ or "")
+        folder = run_folder_at(run_directory)
+        if run := load_checkpoint(folder):
+            return self._adopt(Fitted(run, folder))
+        check_is_fitted(self, "feature_names_in_")
+        columns = given_columns(None, self.feature_names_in_, self.selection_mask_)
+        return self._adopt(from_hall_of_fame(self, folder, columns, self.nout_))
 
     def set_params(self, **parameters: Any) -> "PySRRegressor":
         super().set_params(**parameters)
@@ -216,6 +203,11 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
     def equation_file_contents_(self) -> list[Any]:
         """For each output, the columns of `equations_` that `hall_of_fame.csv` holds."""
         return [front.summary[["complexity", "loss", "equation"]] for front in self._fronts()]
+
+    @property
+    def julia_state_(self) -> list[dict[str, Any]] | None:
+        """For each output, the state of its search as plain data. None before a fit."""
+        return self._fitted.run.states if hasattr(self, "_fitted") else None
 
     def __getstate__(self) -> dict[str, Any]:
         """Plain data, so that a pickle outlasts changes to our classes."""
@@ -241,9 +233,6 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
                 Fitted(Checkpoint(**state["run"]), state["folder"] and Path(state["folder"]))
             )
         self.__dict__.update(state["attributes"])
-
-    def _features(self, X: Any) -> NDArray[Any]:
-        return self._fitted.columns.read(X, "X", self._fitted.reader.features)
 
     def _with_logger(self, settings: Settings) -> Settings:
         if self.logger_spec is None:

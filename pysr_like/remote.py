@@ -22,17 +22,17 @@ class Remote:
 
     def compile(self, X: NDArray[Any]) -> dict[str, Any]:
         """Give the operators' names and bodies, and the template's arities and body."""
-        return dict(self._call("compile", self._language, X=X[:8]))
+        return dict(self._call("compile", self.language, X=X[:8]))
 
     def constants(self, given: list[dict[str, Any]]) -> list[Any]:
-        return list(self._call("constants", self._language, constants=given))
+        return list(self._call("constants", self.language, constants=given))
 
     def allowed_guesses(self, output: int, trees: list[Any]) -> list[bool]:
         return list(self._call("allowed_guesses", self.description, output=output, guesses=trees))
 
     def predict(self, tree: Tree, X: NDArray[Any], template: bool = True) -> NDArray[Any]:
         """With `template=False`, the tree is one of a template's holes."""
-        language = self._language if template else self._language | {"template": None}
+        language = self.language if template else self.language | {"template": None}
         if language["type"] is None:
             return np.asarray(self._call("predict", language, tree=tree, X=X))
         values = self._call("predict", language, tree=tree, X=plain_table(X, "X"))
@@ -49,7 +49,7 @@ class Remote:
         return list(self._call("losses", self.description, trees=trees, X=X, y=y, weights=weights))
 
     @property
-    def _language(self) -> dict[str, Any]:
+    def language(self) -> dict[str, Any]:
         return {key: self.description[key] for key in _LANGUAGE}
 
     def _call(self, request: str, description: dict[str, Any], **fields: Any) -> Any:

@@ -114,6 +114,8 @@ def parse_unit(text: str) -> Unit:
         text = text[factor.end() :]
         if float(factor[1]) != 1:
             unit[factor[1]] = 1.0
+    # Pint would take "deg C" for an angle times a coulomb.
+    text = re.sub(r"(?:°|\bdeg(?:rees?)?)\s+([CFK])\b", r"deg\1", text)
     text = _WORD.sub(lambda w: _SPELLINGS.get(w[0], w[0].removeprefix("Constants.")), text)
     text = re.sub(r"sqrt\(([^()]*)\)", r"((\1)^0.5)", text).replace("//", "/")
     if _TOWER.search(text):

@@ -15,7 +15,14 @@ from ..equations.front import Row
 from ..equations.tree import Tree
 from . import description_length as length
 from .noise import even_shape, refitted, rms, shortest_shape
-from .sensitivity import Array, jacobian, relative_step, standard_errors, values_at
+from .sensitivity import (
+    Array,
+    jacobian,
+    least_squares_step,
+    relative_step,
+    standard_errors,
+    values_at,
+)
 from .singularities import is_singular, probe_points
 
 Loss = Callable[[list[Tree], Array, Array], Sequence[float]]
@@ -70,7 +77,8 @@ def assess(
             sample = _sample(np.asarray(X), np.asarray(y), weights, vocabulary, rng)
             points = None if np.iscomplexobj(sample.y) else probe_points(sample.X, rng)
             for row, equation, found in zip(rows, equations, figures, strict=True):
-                found |= _judge(equation, sample, None if loss else row["loss"])
+                fitted_share = row.get("fitted_rows", len(y)) / len(y)
+                found |= _judge(equation, sample, None if loss else row["loss"], fitted_share)
                 found["singular"] = points is not None and is_singular(equation, points)
     return [{**row, **found} for row, found in zip(rows, figures, strict=True)]
 
@@ -101,7 +109,9 @@ def _sample(
     return _Sample(X, y, root_weights, total, max(spread, rounding), rounding)
 
 
-def _judge(equation: Equation, sample: _Sample, squared_error: float | None) -> dict[str, Any]:
+def _judge(
+    equation: Equation, sample: _Sample, squared_error: float | None, fitted_share: float
+) -> dict[str, Any]:
     constants = np.array(equation.constants)
     values = values_at(equation, sample.X, constants[np.newaxis])[0]
     residuals = (values - sample.y) * sample.root_weights
@@ -129,11 +139,15 @@ def _judge(equation: Equation, sample: _Sample, squared_error: float | None) -> 
         "digits": _digits(equation, rms(slopes, axis=0), noise, sample.spread),
     }
     if squared_error is not None:
-        freedom = count - np.count_nonzero(np.isfinite(pulls))
+        # The constants of a large table are fitted to a share of it, and are only that precise.
+        freedom = count * fitted_share - np.count_nonzero(np.isfinite(pulls))
         inflation = math.sqrt(len(values) / freedom) if freedom > 0 else math.inf
         row_noise = (typical if shape.is_uneven else noise) * shape.scales
         found = standard_errors(slopes, row_noise, relative_step(equation))
         figures["standard_errors"] = (inflation * found).tolist()
+        if is_exact or len(values) == count:
+            move = 0 if is_exact else least_squares_step(slopes, residuals)
+            figures["best_fits"] = (constants - move).tolist()
     return figures
 
 

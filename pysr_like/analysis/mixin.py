@@ -21,9 +21,10 @@ class AnalysisMixin(ResultsMixin):
     """Plots draw on ``ax`` (a list, with several outputs) or a new figure, and return it."""
 
     def constants(self, index: Index = None) -> Any:
-        """The chosen equation's constants, in order: ``value``, ``standard_error``, ``unit``.
+        """The chosen equation's constants: ``value``, ``standard_error``, ``unit``, ``best_fit``.
 
-        The errors are those of least squares, taking the equation's form as true.
+        The errors are those of least squares, taking the equation's form as true. ``best_fit``
+        differs from ``value`` where the search has rounded that to a simple number.
         """
         return self._each(index, _constants)
 
@@ -77,6 +78,16 @@ class AnalysisMixin(ResultsMixin):
         return {"text/plain": repr(self)} | ({"text/html": html} if html else {})
 
 
+class _Figures(pd.DataFrame):
+    """A table that shows significant digits, where pandas would show 2.4e-06 as 0.000002."""
+
+    def __repr__(self) -> str:
+        return self.to_string(float_format="{:.8g}".format)
+
+    def _repr_html_(self) -> str:
+        return self.to_html(float_format="{:.8g}".format)
+
+
 def _constants(front: Front, position: int) -> pd.DataFrame:
     equation = front.equation(position)
     errors = front.row(position).get("standard_errors")
@@ -89,10 +100,12 @@ def _constants(front: Front, position: int) -> pd.DataFrame:
     # A custom value's node ends with its text.
     shown = [node[-1] for node in equation.tree if is_constant(node)]
     values = pd.Series(np.array(shown, front.vocabulary.dtype) if is_numeric else shown)
-    return pd.DataFrame(
+    best_fits = front.row(position).get("best_fits", np.nan)
+    return _Figures(
         {
             "value": values,
             "standard_error": pd.Series(errors, values.index, dtype=float),
             "unit": pd.Series(constant_units(equation, front.units).texts, dtype=object),
+            "best_fit": pd.Series(best_fits, values.index),
         }
     )

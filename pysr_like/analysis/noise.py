@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .sensitivity import Array
+from .sensitivity import Array, least_squares_step
 
 # Where noise stops shrinking with the prediction, in multiples of the median prediction.
 FLOORS = (0.01, 0.1, 1.0, 10.0)
@@ -59,11 +59,9 @@ def refitted(shape: Shape, residuals: Array, slopes: Array) -> Shape:
     The search took the noise as even. Without this step, a needless term would get the
     credit for undoing the bias that the largest rows put on the true law's constants.
     """
-    norms = np.linalg.norm(slopes, axis=0)
-    free = np.isfinite(norms) & (norms > 0)
-    design = slopes[:, free] / norms[free] / shape.scales[:, np.newaxis]
-    target = residuals / shape.scales
-    left = target - design @ np.linalg.lstsq(design, target, rcond=1e-8)[0]
+    design, target = slopes / shape.scales[:, np.newaxis], residuals / shape.scales
+    step = least_squares_step(design, target)
+    left = target - design[:, step != 0] @ step[step != 0]
     return replace(shape, shrink=rms(left) / rms(residuals))
 
 

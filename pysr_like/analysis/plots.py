@@ -116,9 +116,12 @@ def plot_tree(equation: Equation, digits: int, ax: Any) -> Any:
         levels.append(children)
     width = next(slots)
     ax = ax or _new_axes(max(3, 0.95 * width), max(1.5, 0.7 * len(levels)))
+    longest = max(len(box.label) for boxes in levels for box in boxes if not box.children)
+    points_per_leaf = 72 * ax.get_position().width * ax.figure.get_figwidth() / width
+    size = min(pyplot.rcParams["font.size"], points_per_leaf / (0.6 * longest + 1))
     for depth, boxes in enumerate(levels):
         for box in boxes:
-            box.draw(ax, depth)
+            box.draw(ax, depth, size)
     ax.set(xlim=(-0.6, width - 0.4), ylim=(len(levels) - 0.5, -0.5))
     ax.set_axis_off()
     return ax
@@ -128,11 +131,12 @@ class _Box:
     def __init__(self, label: str, fill: str, x: Any, children: list["_Box"] | None = None):
         self.label, self.fill, self.x, self.children = label, fill, x, children or []
 
-    def draw(self, ax: Any, depth: int) -> None:
+    def draw(self, ax: Any, depth: int, size: float) -> None:
         for child in self.children:
             ax.plot([self.x, child.x], [depth, depth + 1], color=GREY, linewidth=1)
         frame = {"boxstyle": "round,pad=0.4", "facecolor": self.fill, "edgecolor": GREY}
-        ax.text(self.x, depth, self.label, ha="center", va="center", bbox=frame, parse_math=False)
+        centred = {"ha": "center", "va": "center"}
+        ax.text(self.x, depth, self.label, size=size, bbox=frame, parse_math=False, **centred)
 
 
 def _new_axes(width: float = 6.4, height: float = 4.2) -> Any:

@@ -40,6 +40,15 @@ def jacobian(equation: Equation, X: Array) -> Array:
     return (above - below).T / (2 * steps)
 
 
+def least_squares_step(slopes: Array, residuals: Array) -> Array:
+    """How far each constant is past its best value, by one Gauss-Newton step."""
+    norms = np.linalg.norm(slopes, axis=0)
+    free = np.isfinite(norms) & (norms > 0)
+    step = np.zeros(len(norms), slopes.dtype)
+    step[free] = np.linalg.lstsq(slopes[:, free] / norms[free], residuals, 1e-8)[0] / norms[free]
+    return step
+
+
 def standard_errors(slopes: Array, noise: Array, step: float) -> Array:
     """The errors of least-squares constants, given each row's ``noise``.
 

@@ -1,5 +1,6 @@
 """Julia, in child processes that are kept warm. Importing this starts none."""
 
+from . import callbacks
 from .errors import EngineError, EngineLost, JuliaError
 from .journalling import journal
 from .pool import default_threads, lease, warm_up
@@ -13,6 +14,7 @@ __all__ = [
     "EngineLost",
     "JuliaError",
     "Pickled",
+    "callbacks",
     "default_threads",
     "jl",
     "journal",

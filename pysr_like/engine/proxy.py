@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from . import wire
+from . import callbacks, wire
 from .journalling import Recipe, cook, session
 from .pool import lease
 
@@ -47,7 +47,10 @@ class JuliaValue:
         raise AttributeError(f"Julia has no `{name}` here")
 
     def __setattr__(self, name: str, value: Any) -> None:
-        _do("set", self, name, value, journalled=True)
+        with _lock:
+            _do("set", self, name, value, journalled=True)
+            if self is jl:
+                callbacks.note_assignment(name, value)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return _do("call", self, arguments, tuple(keywords.items()), journalled=self._changes_state)
@@ -75,6 +78,13 @@ class JuliaValue:
         return _revive, (self._recipe,)
 
 
+def unevaluated(owner: Any, name: str) -> Any:
+    """`owner.name`, without starting Julia to see that it is there."""
+    if isinstance(owner, JuliaValue):
+        return JuliaValue(_action("get", owner, name))
+    return getattr(owner, name)
+
+
 def _recipe_for(value: Any) -> Recipe:
     if isinstance(value, JuliaValue):
         return value._recipe
@@ -86,6 +96,9 @@ def _recipe_for(value: Any) -> Recipe:
         return {"kind": "plain", "value": value.copy()}
     if value is None or isinstance(value, int | float | complex | str | np.number | np.bool_):
         return {"kind": "plain", "value": value}
+    # An equation of a fit.
+    if form := getattr(type(value), "julia_form", None) and value.julia_form():
+        return _action("equation") | {"operands": [{"kind": "plain", "value": v} for v in form]}
     return {"kind": "python", "value": wire.Pickled.of(value)}
 
 

@@ -85,13 +85,25 @@ class Equation:
 
     def __call__(self, X: Any) -> NDArray[Any]:
         """The value on each row of ``X``; NaN where the equation is not defined."""
+        return self.on_columns(_columns(X, self.vocabulary), len(X))
+
+    def on_columns(self, columns: Sequence[NDArray[Any]], rows: int) -> NDArray[Any]:
         vocabulary = self.vocabulary
-        columns = _columns(X, vocabulary)
         if self.needs_julia and vocabulary.evaluate:
             table = np.stack(columns, axis=1).astype(vocabulary.dtype, copy=False)
             return vocabulary.evaluate(self.tree, table)
         functions = self._numpy_functions
-        return predict(self.program, columns, len(X), self.constants, functions, vocabulary.dtype)
+        return predict(self.program, columns, rows, self.constants, functions, vocabulary.dtype)
+
+    def julia_form(self) -> tuple[dict[str, Any], Tree] | None:
+        """The description and the tree from which `jl` makes this equation an expression."""
+        vocabulary = self.vocabulary
+        if vocabulary.language is None:
+            return None
+        own: dict[str, Any] = {"variable_names": list(vocabulary.variable_names)}
+        if vocabulary.template is None:
+            own["template"] = None
+        return {**vocabulary.language, **own}, self.tree
 
     @cached_property
     def _numpy_functions(self) -> Mapping[str, Formula]:

@@ -36,7 +36,12 @@ class _Printer(LatexPrinter):
         if _is_letter(symbol.name):
             return str(super()._print_Symbol(symbol, style))
         pieces = re.split(f"([{''.join(_GREEK)}])", symbol.name)
-        return "{" + "".join(map(_name_piece, filter(None, pieces))) + "}"
+        name = "".join(map(_name_piece, filter(None, pieces)))
+        # A name such as "T - T0" would read as a sum of terms.
+        return rf"\left({name}\right)" if re.search(r"\+| - ", symbol.name) else f"{{{name}}}"
+
+    def _print_Float(self, number: Any) -> str:
+        return re.sub(r"\.(?!\d)", "", super()._print_Float(number))
 
     def parenthesize(self, item: Any, level: int, *options: Any, **named: Any) -> str:
         # Unbracketed, the base in 2.5 * 1.5^x would run into the factor before it.

@@ -173,7 +173,8 @@ class _Parser:
         elif name in _NAMED_NUMBERS:
             self.number(token, _NAMED_NUMBERS[name])
         else:
-            known = ", ".join(map(quote, self.variables))
+            own_names = {column: name for name, column in self.variables.items()}
+            known = ", ".join(map(quote, own_names.values()))
             self.fail(token, f"{name!r:.50} is not a variable (they are {known:.200})")
 
     def is_function(self, token: Token) -> bool:

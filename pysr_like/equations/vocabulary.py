@@ -53,6 +53,8 @@ class Vocabulary:
     evaluate
         ``(tree, X) -> values`` in Julia, for what Python cannot compute. With
         ``template=False``, it takes the tree of one hole.
+    language
+        The engine's description of the type, the operators and the template.
     """
 
     variable_names: Sequence[str]
@@ -62,6 +64,7 @@ class Vocabulary:
     columns: Sequence[int] | None = None
     template: Template | None = None
     evaluate: Callable[..., NDArray[Any]] | None = None
+    language: Mapping[str, Any] | None = None
     sympy_mappings: Mapping[str, Any] | None = None
     torch_mappings: Mapping[Any, Any] | None = None
     jax_mappings: Mapping[Any, Any] | None = None
@@ -78,10 +81,10 @@ class Vocabulary:
     def positions(self, shape: Sequence[int]) -> Sequence[int]:
         """Where each variable stands in an array of this shape."""
         count = len(self.variable_names)
-        if len(shape) == 2 and shape[1] == count:
-            return range(count)
         if len(shape) == 2 and self.columns and shape[1] > max(self.columns):
             return self.columns
+        if len(shape) == 2 and shape[1] == count:
+            return range(count)
         raise ValueError(
             f"X must be a table with one column for each of the {count} features of "
             f"the fit, but its shape is {tuple(shape)}."

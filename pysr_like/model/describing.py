@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from . import checks
-from .engine import journal
-from .equations import Vocabulary
+from .. import checks
+from ..engine import journal
+from ..equations import Vocabulary
+from ..options import Options
+from ..options.language import describe_operators, describe_template, describe_type
+from ..options.loss import describe_loss, is_objective
+from ..options.rules import describe_rules, variable_costs
+from ..options.run import describe_early_stop, describe_search
+from ..tables.columns import Columns
+from ..units import Units
 from .fitted import DTYPES
-from .options import Options
-from .options.language import describe_operators, describe_template, describe_type
-from .options.loss import describe_loss, is_objective
-from .options.rules import describe_rules, variable_costs
-from .options.run import describe_early_stop, describe_search
-from .tables.columns import Columns
-from .units import Units
 
 Description = dict[str, Any]
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .equations import Front, Template, Vocabulary
-from .options import Options
-from .remote import Remote
-from .run import Checkpoint
-from .tables.columns import Columns
-from .tables.reader import Reader
-from .units import Units
+from numpy.typing import NDArray
+
+from ..equations import Front, Template, Vocabulary
+from ..options import Options
+from ..remote import Remote
+from ..run import Checkpoint
+from ..tables.columns import Columns
+from ..tables.reader import Reader
+from ..units import Units
 
 DTYPES = {
     "Float64": "float64",
@@ -36,6 +38,9 @@ class Fitted:
     @property
     def reader(self) -> Reader:
         return reader_for(self.run.description["type"])
+
+    def features(self, X: Any) -> NDArray[Any]:
+        return self.columns.read(X, "X", self.reader.features)
 
     def fronts(self, options: Options) -> list[Front]:
         model = self.run.model
@@ -67,6 +72,7 @@ def vocabulary(
     if spec is not None:
         holes = dict(zip(spec["expressions"], compiled["template"]["arities"], strict=True))
         template = Template(holes, dict(spec["parameters"]), compiled["template"]["body"])
+    julia = remote(description, options)
     return Vocabulary(
         variable_names=columns.used_names,
         operators=[(op["name"], op["arity"]) for op in operators],
@@ -76,7 +82,8 @@ def vocabulary(
         dtype=DTYPES[description["numbers"]],
         columns=None if len(columns.used) == len(columns.names) else columns.used,
         template=template,
-        evaluate=remote(description, options).predict,
+        evaluate=julia.predict,
+        language=julia.language | {"journal": []},
         sympy_mappings=options.extra_sympy_mappings,
         torch_mappings=options.extra_torch_mappings,
         jax_mappings=options.extra_jax_mappings,

@@ -1,24 +1,27 @@
 """One call of `fit`: check everything, run the search, and keep its result as plain data."""
 
+import warnings
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from . import checks
-from .analysis import assess
+from .. import checks
+from ..analysis import assess
+from ..engine import callbacks, jl
+from ..equations import Equation, Vocabulary, check_selection
+from ..options import Options
+from ..options.data import Data, read_data, select_columns, smooth
+from ..options.guesses import guess_trees
+from ..options.language import describe_type
+from ..options.loss import is_objective
+from ..remote import Remote
+from ..run import Checkpoint, Output, Settings, search
+from ..run.stepping import OVERRUN_SECONDS
+from ..saving import plain_parameters
+from ..tables.columns import Columns
+from ..tables.reader import Reader
+from ..units import Units
 from .describing import Description, describe_language, describe_problem
-from .equations import Equation, Vocabulary, check_selection
 from .fitted import Fitted, reader_for, remote, vocabulary
-from .options import Options
-from .options.data import Data, read_data, select_columns, smooth
-from .options.guesses import guess_trees
-from .options.language import describe_type
-from .options.loss import is_objective
-from .remote import Remote
-from .run import Checkpoint, Output, Settings, search
-from .run.stepping import OVERRUN_SECONDS
-from .saving import plain_parameters
-from .tables.reader import Reader
-from .units import Units
 
 _FIXED_BY_A_WARM_START = {
     "numbers": "`precision`, or between real and complex data",
@@ -53,8 +56,10 @@ def run_fit(
     data = _training_data(options, inputs, reader, settings.seed, earlier)
     validation = _validation_data(inputs, reader, data)
     columns, outputs = data.columns, data.y.shape[1]
+    inputs = _by_position(inputs, columns, outputs)
     units = Units.parse(inputs.X_units, inputs.y_units, len(columns.names), outputs)
 
+    callbacks.send_changes(jl.__setattr__)
     language = describe_language(
         options, data.X.dtype, columns, earlier.run.description if earlier else None
     )
@@ -100,6 +105,8 @@ def run_fit(
         states=states,
         assess=judge,
     )
+    if description["type"] and not description["loss"]:
+        _notice_no_match(result.fronts)
     run = Checkpoint(model, description, result.fronts, result.states)
     return Fitted(run, settings.folder, result.interrupted), result.failure
 
@@ -114,6 +121,24 @@ def _training_data(
             data = replace(data, columns=replace(earlier.columns, used=data.columns.used))
     data = select_columns(options, data, seed, earlier.columns.used if earlier else None)
     return smooth(options, data, reader, inputs.Xresampled, seed)
+
+
+def _by_position(inputs: Inputs, columns: Columns, outputs: int) -> Inputs:
+    """Put what is given by column name in the order of the columns."""
+    costs = columns.in_order(inputs.complexity_of_variables, "complexity_of_variables")
+    X_units, y_units = columns.in_order(inputs.X_units, "X_units"), inputs.y_units
+    if hasattr(inputs.y, "columns") and hasattr(y_units, "keys"):
+        y_units = Columns.of(inputs.y, outputs).in_order(y_units, "y_units")
+    return replace(inputs, X_units=X_units, y_units=y_units, complexity_of_variables=costs)
+
+
+def _notice_no_match(fronts: list[Any]) -> None:
+    if any(rows and rows[-1]["loss"] == 1 for rows in fronts):
+        warnings.warn(
+            "No equation matched any row exactly, which is all that the default loss of a "
+            "`type_spec` rewards. Give an `elementwise_loss` that measures how near it came.",
+            stacklevel=4,
+        )
 
 
 def _validation_data(inputs: Inputs, reader: Reader, data: Data) -> Data | None:

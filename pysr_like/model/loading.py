@@ -1,5 +1,6 @@
 """Reading a run folder that holds only a `hall_of_fame.csv`, such as one of PySR's."""
 
+import os
 import re
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -7,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from . import checks
+from .. import checks
+from ..equations import parse
+from ..equations.operators import is_builtin
+from ..options import Options
+from ..run import Checkpoint, read_hall_of_fame
+from ..saving import plain_parameters
+from ..tables.columns import Columns
 from .describing import describe_language, describe_problem
-from .equations import parse
-from .equations.operators import is_builtin
 from .fitted import Fitted, remote, vocabulary
-from .options import Options
-from .run import Checkpoint, read_hall_of_fame
-from .saving import plain_parameters
-from .tables.columns import Columns
 
 _IMAGINARY = re.compile(r"\b[\d.]+([ef][-+]?\d+)?im\b")
 
@@ -66,6 +67,16 @@ def from_hall_of_fame(options: Options, folder: Path, columns: Columns, outputs:
     }
     description = describe_problem(options, language, words, columns)
     return Fitted(Checkpoint(model, description, fronts, [{} for _ in fronts]), folder)
+
+
+def run_folder_at(run_directory: str | os.PathLike[str]) -> Path:
+    folder = Path(run_directory).expanduser().absolute()
+    if not folder.is_dir():
+        raise FileNotFoundError(f"`run_directory`: there is no folder {folder}.")
+    runs = sorted(file.parent.name for file in folder.glob("*/hall_of_fame*.csv"))
+    if runs and not any(file.is_file() for file in folder.iterdir()):
+        raise ValueError(f"`run_directory` must be one of the runs in {folder}: {runs[-5:]}.")
+    return folder
 
 
 def given_columns(n_features_in: Any, feature_names_in: Any, selection_mask: Any) -> Columns:

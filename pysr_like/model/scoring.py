@@ -5,36 +5,60 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .equations.tree import Tree
-from .options.loss import is_objective
-from .remote import Remote
+from ..equations import Equation
+from ..equations.tree import Tree
+from ..options import Options
+from ..options.loss import is_objective
+from ..remote import Remote
+from ..tables.reader import notice_other_order, read_weights
+from .fitted import Fitted, remote
 
 BASELINE_CANDIDATES = 64
 
 
-def r_squared(prediction: NDArray[Any], y: NDArray[Any], weights: Any) -> float:
+def score(
+    options: Options, fitted: Fitted, equations: list[Equation], X: Any, y: Any, sample_weight: Any
+) -> float:
+    table = fitted.features(X)
+    targets = fitted.reader.targets(y, "y", len(table))
+    if targets.shape[1] != len(equations):
+        raise ValueError(f"`y` has {targets.shape[1]} outputs, and the model {len(equations)}.")
+    weights = read_weights(sample_weight, "sample_weight", targets.shape)
+    notice_other_order(X, y=y, sample_weight=sample_weight)
+    scores = []
+    for k, equation in enumerate(equations):
+        weight = None if weights is None else weights[:, k]
+        if equation.vocabulary.is_numeric:
+            scores.append(_r_squared(equation(table), targets[:, k], weight))
+        else:
+            julia = remote(fitted.run.description, options)
+            scores.append(_loss_explained(julia, equation.tree, table, targets[:, k], weight))
+    return float(np.mean(scores))
+
+
+def _r_squared(prediction: NDArray[Any], y: NDArray[Any], weights: Any) -> float:
     """Unlike scikit-learn's, it takes complex numbers, and gives -inf if a row has no value."""
     loss = np.average(abs(prediction - y) ** 2, weights=weights)
     spread = np.average(abs(y - np.average(y, weights=weights)) ** 2, weights=weights)
     return _share(float(loss), float(spread))
 
 
-def loss_explained(
-    remote: Remote, tree: Tree, X: NDArray[Any], y: NDArray[Any], weights: Any
+def _loss_explained(
+    julia: Remote, tree: Tree, X: NDArray[Any], y: NDArray[Any], weights: Any
 ) -> float:
     """One minus the tree's loss over that of the best constant among the targets.
 
     The loss is the model's elementwise one, or else 0 for a match and 1 for a miss.
     """
-    description = dict(remote.description)
+    description = dict(julia.description)
     if is_objective(description["loss"]):
         description |= {"loss": None, "python_loss": None}
     lone_field = len(description["type"]["fields"]) == 1
     rows = np.random.default_rng(0).permutation(len(y))[:BASELINE_CANDIDATES]
     constants = [[["c", [cell] if lone_field else cell]] for cell in y[rows]]
-    [loss] = Remote(description, remote.threads).losses([tree], X, y, weights)
+    [loss] = Remote(description, julia.threads).losses([tree], X, y, weights)
     baseline = min(
-        Remote(description | {"template": None}, remote.threads).losses(constants, X, y, weights)
+        Remote(description | {"template": None}, julia.threads).losses(constants, X, y, weights)
     )
     return _share(loss, baseline)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .. import checks
 from ..tables import preprocessing
 from ..tables.columns import Columns
-from ..tables.reader import Reader, read_weights
+from ..tables.reader import Reader, notice_other_order, read_weights
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -31,6 +31,7 @@ class Data:
 def read_data(reader: Reader, X: Any, y: Any, weights: Any, variable_names: Any) -> Data:
     features = reader.features(X, "X")
     targets = reader.targets(y, "y", len(features))
+    notice_other_order(X, y=y, weights=weights)
     # If either is complex, both are.
     dtype = np.result_type(features, targets)
     return Data(

@@ -46,6 +46,8 @@ class RunOptions:
     output_directory: str | os.PathLike[str] | None = None
     run_id: str | None = None
     temp_equation_file: bool = False
+    use_tracing: bool = False
+    tracing_file: str | os.PathLike[str] = "pysr_trace.jsonl"
 
 
 def run_settings(options: RunOptions, earlier_folder: Path | None) -> Settings:
@@ -71,6 +73,7 @@ def run_settings(options: RunOptions, earlier_folder: Path | None) -> Settings:
         ),
         progress=checks.flag("progress", options.progress) and options.verbosity != 0,
         folder=_folder(options, earlier_folder),
+        trace_file=_trace_file(options),
     )
 
 
@@ -92,7 +95,7 @@ def describe_search(options: RunOptions, is_objective: bool, holes: int) -> dict
         "islands": max(_FEWEST_ISLANDS, (populations + 1) // 2),
         # An iteration is brief already, unless an objective makes it slow. Each hole of a template
         # needs the work of a whole equation.
-        "effort": holes * max(effort, 0.01 if is_objective else 0.25),
+        "effort": holes * max(effort, 0.05 if is_objective else 0.25),
         "tune_constants": checks.flag(
             "should_optimize_constants", options.should_optimize_constants
         ),
@@ -120,6 +123,15 @@ def _seed(random_state: Any) -> int:
         return int(check_random_state(random_state).randint(2**31))
     except ValueError as error:
         raise ValueError(f"`random_state`: {error}") from None
+
+
+def _trace_file(options: RunOptions) -> Path | None:
+    if not checks.flag("use_tracing", options.use_tracing):
+        return None
+    file = options.tracing_file
+    if not isinstance(file, str | os.PathLike) or not Path(file).parent.is_dir():
+        raise ValueError(f"`tracing_file` must be a path in a folder that exists, not {file!r}.")
+    return Path(file).absolute()
 
 
 def _folder(options: RunOptions, earlier: Path | None) -> Path | None:

@@ -44,8 +44,6 @@ class InertOptions:
     weight_simplify: float | None = None
     weight_optimize: float | None = None
     weight_backsolve: float | None = None
-    use_tracing: bool = False
-    tracing_file: str = "pysr_trace.jsonl"
     # Constants
     optimizer_algorithm: str = "BFGS"
     optimizer_nrestarts: int = 2
@@ -84,22 +82,33 @@ def notice_inert(options: InertOptions) -> None:
         )
 
 
-_PLAIN_MUTATIONS = (
-    "Operator Feature SwapOperands AddNode InsertNode DeleteNode RotateTree Simplify Randomize "
-    "Optimize DoNothing"
+def _inert_class(name: str, field_names: str = "") -> type:
+    """One of the classes that scripts build `mutations` and `plugins` from."""
+    made = make_dataclass(name, [(field, Any, None) for field in field_names.split()], frozen=True)
+    made.__module__ = __name__
+    return made
+
+
+OperatorMutation = _inert_class("OperatorMutation")
+FeatureMutation = _inert_class("FeatureMutation")
+SwapOperandsMutation = _inert_class("SwapOperandsMutation")
+AddNodeMutation = _inert_class("AddNodeMutation")
+InsertNodeMutation = _inert_class("InsertNodeMutation")
+DeleteNodeMutation = _inert_class("DeleteNodeMutation")
+RotateTreeMutation = _inert_class("RotateTreeMutation")
+SimplifyMutation = _inert_class("SimplifyMutation")
+RandomizeMutation = _inert_class("RandomizeMutation")
+OptimizeMutation = _inert_class("OptimizeMutation")
+DoNothingMutation = _inert_class("DoNothingMutation")
+ConstantMutation = _inert_class("ConstantMutation", "perturbation_factor probability_negate")
+BacksolveMutation = _inert_class(
+    "BacksolveMutation", "max_library_size max_terms min_improvement node_attempts"
 )
-
-# The classes that scripts build `mutations` and `plugins` from, and their fields.
-_CLASSES = {f"{name}Mutation": "" for name in _PLAIN_MUTATIONS.split()} | {
-    "ConstantMutation": "perturbation_factor probability_negate",
-    "BacksolveMutation": "max_library_size max_terms min_improvement node_attempts",
-    "SimulatedAnnealingPlugin": "alpha",
-    "AdaptiveParsimonyPlugin": "tournament mutation_acceptance",
-    "AdaptiveMutationWeightsPlugin": "smoothing floor reward",
-    "MutationBurstPlugin": "retry_attempts compound_probability compound_max_steps",
-}
-
-for _name, _fields in _CLASSES.items():
-    _class = make_dataclass(_name, [(f, Any, None) for f in _fields.split()], frozen=True)
-    _class.__module__ = __name__
-    globals()[_name] = _class
+SimulatedAnnealingPlugin = _inert_class("SimulatedAnnealingPlugin", "alpha")
+AdaptiveParsimonyPlugin = _inert_class("AdaptiveParsimonyPlugin", "tournament mutation_acceptance")
+AdaptiveMutationWeightsPlugin = _inert_class(
+    "AdaptiveMutationWeightsPlugin", "smoothing floor reward"
+)
+MutationBurstPlugin = _inert_class(
+    "MutationBurstPlugin", "retry_attempts compound_probability compound_max_steps"
+)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..engine import EngineError, lease
+from ..engine import EngineError, callbacks, lease
 from .checkpoint import Checkpoint
 from .folder import RunFolder
 from .loop import Loop
@@ -33,7 +33,7 @@ def search(
     *,
     write: Writer,
     model: dict[str, Any],
-    show: Writer | None = None,
+    show: Writer,
     states: list[dict[str, Any]] | None = None,
     assess: Callable[[int, Rows], Rows] | None = None,
 ) -> Result:
@@ -44,7 +44,7 @@ def search(
     Ctrl-C and errors are raised only if there is no front to return.
     """
     tracks = [Track(states[index] if states else None) for index in range(len(outputs))]
-    folder = settings.folder and RunFolder(settings.folder, write, resumed=bool(states))
+    folder = settings.folder and RunFolder(settings.folder, write, resumed=states)
 
     def save() -> Checkpoint:
         fronts = [track.front for track in tracks]
@@ -59,7 +59,7 @@ def search(
         "outputs": [vars(o) | {"state": t.state} for o, t in zip(outputs, tracks, strict=True)],
         "seed": settings.seed % 2**63,
     }
-    loop = Loop(tracks, settings, save, show or write)
+    loop = Loop(tracks, settings, save, write, show)
     ending: BaseException | None = None
     try:
         with _steps_for(settings, description.get("journal", ())) as steps:
@@ -91,3 +91,5 @@ def _steps_for(settings: Settings, journal: Sequence[Any]) -> Iterator[LocalStep
             steps = ClusterSteps(engine, stack.enter_context(client_for(settings)), journal)
         stack.callback(steps.close)
         yield steps
+        if not settings.on_a_cluster:
+            callbacks.fetch_changes(engine)

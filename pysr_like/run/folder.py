@@ -1,9 +1,11 @@
 """The run folder, kept up to date without slowing or endangering the search."""
 
 import os
+import shutil
 import time
 import warnings
 from pathlib import Path
+from typing import Any
 
 from . import checkpoint, hall_of_fame
 from .settings import Writer
@@ -16,17 +18,17 @@ def run_folder(output_directory: Path | str | None = None, run_id: str | None = 
 
 
 class RunFolder:
-    def __init__(self, path: Path, write: Writer, resumed: bool) -> None:
+    def __init__(self, path: Path, write: Writer, resumed: list[dict[str, Any]] | None) -> None:
         self._path = path
         self._write = write
-        self._owns_checkpoint = resumed
+        self._fingerprints = resumed and _fingerprints(resumed)
         self.trouble: OSError | None = None
 
     def save(self, run: checkpoint.Checkpoint) -> None:
         """Write all the files. Trouble with the disk is kept in `trouble`, not raised."""
         try:
             self._path.mkdir(parents=True, exist_ok=True)
-            self._set_aside_another_runs_checkpoint()
+            self._set_aside_other_work(run)
             _replace(self._path / checkpoint.FILE_NAME, run.to_bytes())
             for output, name in enumerate(hall_of_fame.file_names(len(run.fronts))):
                 rows = run.fronts[output]
@@ -41,14 +43,20 @@ class RunFolder:
                 )
             self.trouble = error
 
-    def _set_aside_another_runs_checkpoint(self) -> None:
-        """A job that restarts under the same `run_id` must not wipe out its earlier work."""
-        file = self._path / checkpoint.FILE_NAME
-        if not self._owns_checkpoint and file.exists():
-            earlier = self._path / f"earlier_{file.stat().st_mtime_ns}"
-            earlier.mkdir(exist_ok=True)
-            file.rename(earlier / file.name)
-        self._owns_checkpoint = True
+    def _set_aside_other_work(self, run: checkpoint.Checkpoint) -> None:
+        """Only a search of the same problem that goes on from the files may replace them."""
+        if self._fingerprints != _fingerprints(run.states):
+            names = [checkpoint.FILE_NAME, *hall_of_fame.file_names(len(run.fronts))]
+            files = [self._path / name for name in names if (self._path / name).exists()]
+            earlier = self._path / f"earlier_{time.time_ns()}"
+            for file in files:
+                earlier.mkdir(exist_ok=True)
+                shutil.copy(file, earlier)
+        self._fingerprints = _fingerprints(run.states)
+
+
+def _fingerprints(states: list[dict[str, Any]]) -> list[int | None]:
+    return [state["fingerprint"] for state in states]
 
 
 def _replace(file: Path, contents: bytes) -> None:

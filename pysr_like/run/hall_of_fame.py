@@ -37,7 +37,9 @@ def _read(path: Path) -> Rows:
     try:
         # A spreadsheet may have changed the separator, and the decimal mark with it.
         table = pd.read_csv(path, sep=None, engine="python", dtype=str, encoding="utf-8-sig")
-        cells = table[["Complexity", "Loss", "Equation"]].dropna(how="all")
+        cells = table.rename(columns=str.title)[["Complexity", "Loss", "Equation"]].dropna(
+            how="all"
+        )
         if cells.isna().any(axis=None):
             raise ValueError("a cell is empty")
         rows: Rows = [

@@ -11,6 +11,7 @@ from ..engine import EngineError
 from .progress import Progress
 from .settings import Settings, Writer
 from .stepping import LocalSteps
+from .trace import Trace
 from .tracks import Track
 
 FIRST_SAVE_SECONDS = 1.0
@@ -23,9 +24,15 @@ WRAP_UP_SECONDS = 0.3
 
 class Loop:
     def __init__(
-        self, tracks: list[Track], settings: Settings, save: Callable[[], object], show: Writer
+        self,
+        tracks: list[Track],
+        settings: Settings,
+        save: Callable[[], object],
+        write: Writer,
+        show: Writer,
     ) -> None:
-        self._tracks, self._settings, self._save, self._show = tracks, settings, save, show
+        self._tracks, self._settings, self._save = tracks, settings, save
+        self._write, self._show = write, show
         self._deadline = math.inf
         # What a pass over a large table was last seen to take.
         self._seconds_to_score = 0.0
@@ -103,11 +110,13 @@ class Loop:
 
     @contextlib.contextmanager
     def _watchers(self) -> Iterator[list[Any]]:
-        watchers: list[Any] = [self._settings.logger] if self._settings.logger else []
-        if self._settings.progress:
-            watchers.append(Progress(self._settings.niterations, self._show))
-        try:
+        settings, iterations = self._settings, self._settings.niterations
+        watchers: list[Any] = [settings.logger] if settings.logger else []
+        with contextlib.ExitStack() as stack:
+            if settings.trace_file:
+                trace = Trace(settings.trace_file, self._write, iterations)
+                watchers.append(stack.enter_context(contextlib.closing(trace)))
+            if settings.progress:
+                progress = Progress(iterations, self._show)
+                watchers.append(stack.enter_context(contextlib.closing(progress)))
             yield watchers
-        finally:
-            for watcher in watchers:
-                watcher.close()

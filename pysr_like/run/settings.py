@@ -36,6 +36,7 @@ class Settings:
     progress: bool = False
     logger: TensorBoardLogger | None = None
     folder: Path | None = None
+    trace_file: Path | None = None
 
     @property
     def threads(self) -> int:

@@ -16,7 +16,8 @@ class LocalSteps:
 
     def start(self, task: dict[str, Any], seconds: float) -> Report:
         """Make the searches. Gives "reports", and "compiling": seconds that do not count."""
-        return self.engine.request("start", task, patience=seconds + OVERRUN_SECONDS)
+        fields = task | {"seconds": seconds}
+        return self.engine.request("start", fields, patience=seconds + OVERRUN_SECONDS)
 
     def step(self, output: int, seconds: float, evaluations: int) -> Report:
         fields = {"output": output, "seconds": seconds, "evaluations": evaluations}

@@ -5,6 +5,9 @@ from __future__ import annotations
 import itertools
 import math
 import sys
+import time
+import weakref
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,49 +50,44 @@ def _event_files(folder: Path) -> list[Path]:
 
 
 class TensorBoardLogger:
-    """One log, which a warm start continues."""
+    """One event file, which a warm start continues."""
 
     def __init__(self, folder: Path, interval: int, hyperparameters: dict[str, Any]) -> None:
-        self.folder = folder
-        self._interval = interval
-        self._iterations = 0
-        self._writer = self._new_writer()
-        from tensorboardX.summary import hparams
-
-        values = {
-            name: value if isinstance(value, int | float) else str(value)
-            for name, value in hyperparameters.items()
-        }
-        for summary in hparams(values, dict.fromkeys(_summaries([], None), 0.0)):
-            self._writer.file_writer.add_summary(summary)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_writer": None}
-
-    def _new_writer(self) -> Any:
         try:
-            from tensorboardX import SummaryWriter
+            from tensorboardX.event_file_writer import EventsWriter
+            from tensorboardX.summary import hparams
         except ImportError:
             raise ImportError(
                 "`logger_spec` needs tensorboardX: pip install tensorboardX"
             ) from None
-        # Event files are named by the second, and a warm start may come within the same one.
-        return SummaryWriter(self.folder, flush_secs=5, filename_suffix=f".{self._iterations}")
+        self._interval = interval
+        self._iterations = 0
+        folder.mkdir(parents=True, exist_ok=True)
+        self._writer = EventsWriter(str(folder / "events"))
+        weakref.finalize(self, self._writer.close)
+        values = {
+            name: value if isinstance(value, int | float) else str(value)
+            for name, value in hyperparameters.items()
+        }
+        self._write(hparams(values, dict.fromkeys(_summaries([], None), 0.0)))
 
     def record(self, fronts: list[list[dict[str, Any]]]) -> None:
         """Note the end of an iteration."""
+        from tensorboardX.summary import scalar
+
         if self._iterations % self._interval == 0:
-            self._writer = self._writer or self._new_writer()
             for number, rows in enumerate(fronts, start=1):
-                output = number if len(fronts) > 1 else None
-                for tag, value in _summaries(rows, output).items() if rows else ():
-                    self._writer.add_scalar(tag, value, self._iterations)
+                figures = _summaries(rows, number if len(fronts) > 1 else None) if rows else {}
+                self._write(scalar(tag, value) for tag, value in figures.items())
         self._iterations += 1
 
-    def close(self) -> None:
-        if self._writer is not None:
-            self._writer.close()
-            self._writer = None
+    def _write(self, summaries: Iterable[Any]) -> None:
+        from tensorboardX.proto.event_pb2 import Event
+
+        for summary in summaries:
+            event = Event(summary=summary, step=self._iterations, wall_time=time.time())
+            self._writer.write_event(event)
+        self._writer.flush()
 
 
 def _summaries(rows: list[dict[str, Any]], output: int | None) -> dict[str, float]:

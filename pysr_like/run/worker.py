@@ -5,6 +5,7 @@ These are coroutines so that the worker's event loop stays free while its engine
 
 import asyncio
 import contextlib
+import math
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +19,7 @@ class _Seat:
         self._busy = threading.Lock()
         with contextlib.ExitStack() as stack:
             self._engine = stack.enter_context(lease(threads, journal))
-            self._engine.request("start", task)
+            self._engine.request("start", task | {"seconds": math.inf})
             self._lease = stack.pop_all()
 
     def request(self, name: str, fields: dict[str, Any], patience: float | None) -> Any:

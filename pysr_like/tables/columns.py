@@ -1,11 +1,12 @@
 """The names of a table's columns, and finding them again in another table."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
@@ -56,6 +57,27 @@ class Columns:
             )
         return table if len(self.used) == len(self.names) else table[:, self.used]
 
+    def views(self, X: Any, argument: str) -> list[NDArray[Any]] | None:
+        """The columns that `read` gives, not copied or checked. None unless they are real."""
+        labels = self._labels_in(X, argument)
+        if labels is not None:
+            views = [np.asarray(X[label]) for label in labels]
+        elif type(X) is np.ndarray and X.shape[1] == len(self.names):
+            views = [X[:, position] for position in self.used]
+        else:
+            return None
+        return views if all(view.dtype.kind in "biuf" for view in views) else None
+
+    def in_order(self, given: Any, argument: str) -> Any:
+        """Turn a dict or a Series by column name into a list. Anything else is left as it is."""
+        has_names = self.named and hasattr(given, "keys") and _is_named(given.keys())
+        if not has_names and not isinstance(given, Mapping):
+            return given
+        by_name = dict(zip(_names(list(given.keys())), dict(given).values(), strict=True))
+        if missing := [name for name in self.names if name not in by_name]:
+            raise ValueError(f"`{argument}` has no entry for the columns {missing!r:.200}.")
+        return [by_name[name] for name in self.names]
+
     def _labels_in(self, X: Any, argument: str) -> list[Any] | None:
         labels = _labels(X)
         if not labels or (self.named and not _is_named(labels)):
@@ -78,7 +100,7 @@ def _labels(X: Any) -> list[Any]:
     return list(getattr(X, "columns", ()))
 
 
-def _is_named(labels: list[Any]) -> bool:
+def _is_named(labels: Iterable[Any]) -> bool:
     return not all(isinstance(label, Integral) for label in labels)
 
 

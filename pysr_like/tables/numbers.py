@@ -1,5 +1,6 @@
 """Arrays, lists and frames of numbers, as finite arrays of one float type."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,15 @@ def finite(array: NDArray[Any], dtype: DTypeLike, original: Any, argument: str) 
 
 def place(table: Any, argument: str, index: tuple[int, ...]) -> str:
     """Name a cell, counting from 0 as Python does."""
+    row = index[0] if index else 0
+    where = f"`{argument}` at row {row}"
+    if hasattr(table, "iloc") and str(table.index[row]) != str(row):
+        where += f" (labelled {table.index[row]})"
     if len(index) < 2:
-        return f"`{argument}` at row {index[0] if index else 0}"
+        return where
     labels = getattr(table, "columns", None)
     column = str(index[1]) if labels is None else repr(list(labels)[index[1]])
-    return f"`{argument}` at row {index[0]}, column {column}"
+    return f"{where}, column {column}"
 
 
 def _as_array(values: Any, argument: str) -> NDArray[Any]:
@@ -70,9 +75,12 @@ def _cell_by_cell(array: NDArray[Any], original: Any, argument: str) -> NDArray[
         try:
             numbers[index] = np.nan if cell is None or cell is pd.NA else complex(cell)
         except (ValueError, OverflowError):
+            advice = "Encode it as one, or describe it with a `type_spec`."
+            if re.fullmatch(r"[-+\d.\s]*\d,\d[-+\d.,eE\s]*", str(cell)):
+                advice = 'Read the file with decimal="," or thousands=",", as the comma means.'
             raise ValueError(
                 f"{place(original, argument, index)} is {cell!r:.60}, which is not a "
-                "number. Encode it as one, or describe it with a `type_spec`."
+                f"number. {advice}"
             ) from None
         except TypeError:
             raise TypeError(

@@ -1,9 +1,11 @@
 """Reading features, targets and weights, of numbers or of a declared type."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from .cells import cell_table, cell_targets, plain_table
@@ -60,6 +62,20 @@ class Reader:
             f"complex{2 * self.precision}" if array.dtype.kind == "c" else f"f{self.precision // 8}"
         )
         return finite(array, dtype, values, argument)
+
+
+def notice_other_order(X: Any, **others: Any) -> None:
+    """Rows are paired by position, which is seldom meant when pandas' labels say otherwise."""
+    for argument, other in others.items():
+        ours, theirs = getattr(X, "index", None), getattr(other, "index", None)
+        if not isinstance(ours, pd.Index) or not isinstance(theirs, pd.Index):
+            continue
+        if not ours.equals(theirs) and ours.is_unique and ours.isin(theirs).all():
+            warnings.warn(
+                f"`{argument}` has the row labels of `X` in another order, and rows are paired by "
+                f"position. To pair them by label, pass `{argument}.loc[X.index]`.",
+                stacklevel=4,
+            )
 
 
 def read_weights(weights: Any, argument: str, shape: tuple[int, ...]) -> NDArray[Any] | None:

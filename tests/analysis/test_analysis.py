@@ -111,7 +111,7 @@ def test_noise_of_a_percentage_fools_neither_the_pick_nor_the_errors():
         model = Model(["1 * x", "1 * x + 0.001 * x * x"], X, y)
         assert model.get_best().name == 0
         assert "uneven_noise" in model.diagnose()
-        value, error, _ = model.constants().iloc[0]
+        value, error, *_ = model.constants().iloc[0]
         misses.append((value - 3) / error)
     assert 0.7 < np.std(misses) < 1.3
 

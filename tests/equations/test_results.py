@@ -162,3 +162,8 @@ def test_latex_keeps_its_brackets_when_rounding():
     assert model.latex(precision=4) == (
         r"\frac{x_{0}}{\left(x_{1} - 1.235\right)^{2}} - 3.142 e^{- 0.5000 x_{0}}"
     )
+
+
+def test_a_name_that_looks_like_a_sum_is_bracketed_in_latex():
+    model = Model(front([1.0], ["150.2 * `T - T0`"], Vocabulary(("T - T0",))))
+    assert model.latex() == r"150 \cdot \left(\text{T - T0}\right)"

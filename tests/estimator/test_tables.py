@@ -45,6 +45,8 @@ def test_numbers_in_any_container(X):
         ({"X": np.ma.masked_equal(CLEAN, 3)}, "row 2, column 0 is NaN or missing"),
         ({"X": pd.DataFrame({"name": ["1", "Mars", "2"]})}, "row 1, column 'name' is 'Mars'"),
         ({"X": pd.DataFrame({"t": pd.date_range("2020", periods=3)})}, "dates"),
+        ({"X": pd.DataFrame({"T": ["1", "33,2", "2"]})}, 'decimal=","'),
+        ({"y": pd.Series([1, None, 3], [9, 17, 4])}, r"row 1 \(labelled 17\)"),
         ({"X": [[1, 2], [3], [4, 5]]}, "same number of values"),
         ({"X": [1, 2, 3]}, "reshape"),
         ({"X": np.empty((0, 2)), "y": []}, "at least one sample"),
@@ -93,3 +95,9 @@ def test_a_frame_that_lacks_a_column_is_refused():
 )
 def test_the_type_tells_outputs_from_the_parts_of_a_value(fields, y, outputs):
     assert Reader(fields).targets(y, "y", 3).shape == (3, outputs)
+
+
+def test_labels_in_another_order_are_noticed():
+    frame = pd.DataFrame(CLEAN)
+    with pytest.warns(UserWarning, match=r"y\.loc\[X\.index\]"):
+        read(frame[::-1], frame[0])

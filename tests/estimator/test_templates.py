@@ -92,3 +92,29 @@ def test_a_template_over_a_declared_type(quick):
 def test_bad_templates_are_named(quick, X, combine, names, message):
     with pytest.raises(ValueError, match=message):
         quick(expression_spec=TemplateExpressionSpec(combine, ["f"], names)).fit(X, X[:, 0])
+
+
+@pytest.mark.parametrize(
+    ("combine", "law"),
+    [
+        ("1 / (1 + exp(-f(a, b, c)))", lambda a, b, c: 1 / (1 + np.exp(a * np.sin(4.3 * b) / c))),
+        ("f(a, b) + g(c)", lambda a, b, c: a * np.exp(-1.7 * b) + np.sin(5.2 * c)),
+    ],
+)
+def test_holes_with_inner_constants_are_found(quick, X, combine, law):
+    holes = [name for name in "fg" if f"{name}(" in combine]
+    spec = TemplateExpressionSpec(combine, holes, NAMES)
+    model = quick(expression_spec=spec, unary_operators=["sin", "exp"], maxsize=20, niterations=30)
+    model.fit(X, law(*X.T))
+    np.testing.assert_allclose(model.predict(1.5 * X), law(*(1.5 * X).T), atol=1e-8)
+
+
+def test_weighted_parameters_are_those_of_least_squares(quick):
+    rng = np.random.default_rng(0)
+    X, sigma = rng.uniform(1, 3, (3000, 3)), rng.uniform(0.01, 1, 3000)
+    y = X @ [1.37, -0.82, 2.41] + sigma * rng.normal(size=3000)
+    spec = TemplateExpressionSpec("p[1] * a + p[2] * b + p[3] * f(c)", ["f"], NAMES, {"p": 3})
+    model = quick(expression_spec=spec, maxsize=1, niterations=0, guesses=[{"f": "#1"}])
+    found = model.fit(X, y, weights=sigma**-2).constants()
+    expected = np.linalg.lstsq(X / sigma[:, None], y / sigma)[0]
+    assert (abs(found["value"] - expected) < 0.01 * found["standard_error"]).all()

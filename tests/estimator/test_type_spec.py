@@ -85,6 +85,8 @@ def test_values_of_many_field_types_come_back_unchanged(quick):
     ("changes", "message"),
     [
         ({"sample": "rng -> 1"}, "sample.*must return `Code`, not `Int64`"),
+        ({"sample": "() -> Code(1)"}, r"sample.*function of `\(rng\)`"),
+        ({"fields": {"n": "float"}}, "fields.*such as Float64"),
         ({"sample": "rng -> Code("}, "(?s)sample.*ParseError"),
         ({"mutate": '(rng, v, t) -> error("no luck")'}, "mutate.*no luck"),
         ({"is_valid": "v -> 1"}, "is_valid.*`Bool`"),
@@ -127,3 +129,9 @@ def test_predict_names_the_row_that_has_no_value(quick):
         model.fit([[1], [2]], [0, 1]).predict([[5], [4], [0], [3]])
     with pytest.raises(ValueError, match=r"X.*row 1, column 0.*`is_valid`"):
         model.fit([[1], [-2]], [0, 1])
+
+
+def test_a_fit_that_matches_no_row_asks_for_a_loss(quick):
+    model = quick(type_spec=TypeSpec("Size", {"x": "Float64"}), operators={1: ["identity"]})
+    with pytest.warns(UserWarning, match="elementwise_loss"):
+        model.fit([[1.0], [2.0]], [1.5, 2.5])

@@ -130,7 +130,7 @@ def test_user_code_that_ends_julia(regressor, table, early_checkpoint, fault, co
     with pytest.raises(EngineLost, match=complaint):
         model.fit(*table)
     assert_front_is_kept(model, *table)
-    kept = model.equations_.loss.min()
+    kept = model.get_best().loss
     model.set_params(niterations=0, loss_function=None, warm_start=True).fit(*table)
     assert model.equations_.loss.min() <= kept * (1 + 1e-6)
 

@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import pickle
 import random
@@ -55,6 +56,53 @@ def test_version_1_of_numbers_loads_and_goes_on(sample):
 def test_version_1_of_a_custom_type_loads():
     model = PySRRegressor.from_file(run_directory=SAMPLES / "version_1_custom_type")
     assert list(model.predict([[3], [10]])) == [(3 + 4) % 13, (10 + 4) % 13]
+
+
+def test_version_1_of_a_template_loads_and_goes_on():
+    shutil.copytree(SAMPLES / "version_1_template", CHECKPOINT.parent)
+    model = PySRRegressor.from_file("outputs/run", warm_start=True, niterations=1, progress=False)
+    X = np.linspace(1, 2, 20).reshape(10, 2)
+    np.testing.assert_allclose(model.predict(X), 2 * X[:, 0] + X[:, 1])
+    np.testing.assert_allclose(model.fit(X, X @ [3, 1]).predict(X), X @ [3, 1])
+
+
+def test_version_1_of_a_pickled_model_and_equation_loads():
+    model, equation = pickle.loads((SAMPLES / "version_1.pkl").read_bytes())
+    np.testing.assert_allclose([model.predict([[5, 1]]), equation(np.array([[5, 1]]))], 11)
+
+
+def test_a_warm_start_on_another_problem_keeps_the_earlier_files(regressor, table, rows):
+    model = regressor(warm_start=True).fit(*table).fit(*table)
+    assert not list(Path("outputs/run").glob("earlier_*"))
+    before = rows(model)
+    model.set_params(maxsize=3).fit(*table)
+    [earlier] = Path("outputs/run").glob("earlier_*")
+    assert rows(PySRRegressor.from_file(earlier)) == before != rows(model)
+
+
+def test_the_folder_of_all_runs_is_refused_with_their_names(regressor, table):
+    regressor(niterations=0).fit(*table)
+    with pytest.raises(ValueError, match=r"one of the runs.*'run'"):
+        PySRRegressor.from_file("outputs")
+
+
+def test_refresh_reads_an_edited_csv_file(regressor, table):
+    model = regressor(niterations=0).fit(*table)
+    Path("hall_of_fame.csv").write_text("complexity,loss,equation\n2,0.5,cos(x2)\n")
+    model.refresh(".")
+    np.testing.assert_allclose(model.predict(table[0]), np.cos(table[0][:, 2]))
+
+
+def test_a_trace_has_the_front_of_each_iteration(regressor, table):
+    X = table[0]
+    model = regressor(use_tracing=True, tracing_file="trace.jsonl")
+    model.fit(X, np.abs(X[:, 0]) ** 0.3 * np.tanh(3 * X[:, 1]) + np.exp(X[:, 2]))
+    first, *rest = map(json.loads, Path("trace.jsonl").read_text().splitlines())
+    assert first["record_type"] == "search"
+    assert [record["iteration"] for record in rest] == [1, 2, 3]
+    assert [member["tree"] for member in rest[-1]["members"]] == list(model.equations_.equation)
+    refs = [{member["ref"] for member in record["members"]} for record in rest]
+    assert set(map(int, rest[1]["mutations"])) == refs[0] - refs[1] != set()
 
 
 def test_a_checkpoint_holds_no_python_object_and_loading_starts_no_julia(

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pysr_like import jl
+from pysr_like import TemplateExpressionSpec, jl
 from pysr_like.engine import EngineLost
 from pysr_like.run import loop
 from pysr_like.run.stepping import LocalSteps
@@ -100,3 +100,20 @@ def test_a_front_from_a_sample_of_rows_has_losses_on_all_of_them(regressor, tabl
     for model in (finished, lost):
         for index, loss in enumerate(model.equations_.loss):
             assert loss == pytest.approx(np.mean((model.predict(X, index) - y) ** 2))
+
+
+def test_a_warm_start_with_no_time_scores_one_old_equation_and_loses_none(regressor, table):
+    X, y = table
+    model = regressor(warm_start=True).fit(X, y)
+    sizes = list(model.equations_.complexity)
+    model.set_params(timeout_in_seconds=0).fit(X, y + 1e-3)
+    assert list(model.equations_.complexity) == sizes[-1:] != sizes
+    model.set_params(timeout_in_seconds=None, niterations=0).fit(X, y + 1e-3)
+    assert list(model.equations_.complexity) == sizes
+
+
+def test_a_search_with_a_template_goes_on_exactly(regressor, table, rows):
+    spec = TemplateExpressionSpec("f(a, b) + p[1] * g(c)", ["f", "g"], list("abc"), {"p": 1})
+    whole = rows(regressor(expression_spec=spec, niterations=3, run_id="whole").fit(*table))
+    model = regressor(expression_spec=spec, niterations=1, warm_start=True).fit(*table)
+    assert rows(model.set_params(niterations=2).fit(*table)) == whole

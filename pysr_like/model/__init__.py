@@ -1,0 +1,1 @@
+"""What the estimator does: fitting, loading, predicting and scoring, over plain data."""

@@ -1,0 +1,67 @@
+"""Names and habits that scripts written for PySR rely on."""
+
+import numpy as np
+import pytest
+import sympy
+
+import pysr_like
+from pysr_like import NoEffectWarning, TemplateExpressionSpec, jl, plugins
+from pysr_like.julia_import import SymbolicRegression
+
+CALLING_PYTHON = """
+using PythonCall
+using SymbolicRegression: Dataset
+function through_python(tree, dataset::Dataset, options)
+    return PythonCall.GIL.@lock pyconvert(Float64, objective(tree, dataset, options))
+end
+"""
+
+
+def test_a_python_objective_shares_its_variables_with_the_caller(quick, X):
+    slope, calls, losses = 2, 0, []
+
+    def objective(tree, dataset, options):
+        nonlocal calls
+        calls += 1
+        values, ok = jl.SymbolicRegression.eval_tree_array(tree, dataset.X, options)
+        error = np.asarray(values) - slope * np.asarray(dataset.y)
+        losses.append(float(np.mean(error**2)) if ok else np.inf)
+        return losses[-1]
+
+    jl.objective = objective
+    jl.seval(CALLING_PYTHON)
+    model = quick(loss_function="through_python", niterations=0, guesses=["1.5 * x0"])
+    for slope in (2, 5):
+        calls, losses[:] = 0, []
+        np.testing.assert_allclose(model.fit(X, X[:, 0]).predict(X), slope * X[:, 0], rtol=1e-6)
+        assert calls == len(losses) > 0
+        assert model.equations_["loss"].min() == min(losses)
+
+
+def test_an_equation_is_an_expression_in_julia(quick, X):
+    spec = TemplateExpressionSpec("f(a, c) + b", ["f"], ["a", "b", "c"])
+    model = quick(expression_spec=spec, niterations=0, guesses=[{"f": "2.5 * #2"}])
+    expression = model.fit(X, 2.5 * X[:, 2] + X[:, 1]).get_best()["julia_expression"]
+    values, _ = SymbolicRegression.eval_tree_array(expression.trees.f, X[:, :2].T, None)
+    np.testing.assert_allclose(values, 2.5 * X[:, 1])
+    constants = jl.seval("ex -> filter_map(n -> n.constant, n -> n.val, get_tree(ex))")
+    assert list(constants(expression)) == [2.5]
+
+
+def test_plugins_are_accepted_and_named_as_inert(quick, X):
+    with pytest.warns(NoEffectWarning, match="plugins"):
+        quick(plugins=[plugins.SimulatedAnnealingPlugin(alpha=1)], niterations=0).fit(X, X[:, 0])
+
+
+@pytest.mark.parametrize("library", ["jax", "torch"])
+def test_any_sympy_expression_exports(X, library):
+    module = pytest.importorskip(library)
+    a, b = sympy.symbols("a b")
+    expression = 1.5 * sympy.cos(a) + sympy.sqrt(b) / 2
+    export = getattr(pysr_like, f"sympy2{library}")(expression, [a, b], selection=[2, 0])
+    if library == "jax":
+        values, parameters = export[0](X, export[1]), export[1]
+    else:
+        values, parameters = export(module.tensor(X)).detach(), export.constants.detach()
+    np.testing.assert_allclose(values, 1.5 * np.cos(X[:, 2]) + np.sqrt(X[:, 0]) / 2, atol=1e-5)
+    assert parameters.tolist() == [1.5]
