@@ -45,9 +45,16 @@ Method = Callable[[Table, Budget], Fit]
 
 THREADS = 2
 
+SQUARED_ERROR_OBJECTIVE = """
+function objective(tree, dataset, options)
+    values, ok = eval_tree_array(tree, dataset.X, options)
+    return ok ? sum(abs2, values .- dataset.y) / dataset.n : Inf
+end
+"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    names = ["pysr_like", "operon", "pysr"]
+    names = ["pysr_like", "objective", "template", "operon", "pysr"]
     parser.add_argument("--methods", nargs="+", choices=names, default=names[:1])
     parser.add_argument("--pysr-env", type=Path, help="conda environment of PySR 0.16.8")
     parser.add_argument("--maxsize", type=int, default=Budget.maxsize)
@@ -65,7 +72,12 @@ def warmed(name: str, pysr_env: Path | None = None) -> Iterator[Method]:
             _fit_pysr(process, table, Budget(600), niterations=1)
             yield partial(_fit_pysr, process)
     else:
-        method = {"pysr_like": fit_pysr_like, "operon": _fit_operon}[name]
+        method = {
+            "pysr_like": fit_pysr_like,
+            "objective": partial(fit_pysr_like, loss_function=SQUARED_ERROR_OBJECTIVE),
+            "template": _fit_template,
+            "operon": _fit_operon,
+        }[name]
         method(table, Budget(1))
         yield method
 
@@ -100,6 +112,15 @@ def fit_pysr_like(table: Table, budget: Budget, **overrides: Any) -> Fit:
         for index, (size, equation) in enumerate(front)
     ]
     return Fit(rows, seconds)
+
+
+def _fit_template(table: Table, budget: Budget) -> Fit:
+    """The whole law as the one hole of a template."""
+    from pysr_like import TemplateExpressionSpec
+
+    names = [f"x{column}" for column in range(table.X.shape[1])]
+    spec = TemplateExpressionSpec(f"f({', '.join(names)})", ["f"], names)
+    return fit_pysr_like(table, budget, expression_spec=spec)
 
 
 def _fit_operon(table: Table, budget: Budget) -> Fit:

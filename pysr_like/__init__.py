@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .templates import ExpressionSpec, TemplateExpressionSpec
     from .type_spec import TypeSpec
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ExpressionSpec",
