@@ -59,12 +59,8 @@ class PythonLoss:
 
         def score(evaluate: Callable[[bytes], bytes]) -> Any:
             def candidate(rows: Any) -> NDArray[Any]:
-                if X.dtype == object:
-                    table = plain_table(cell_table(rows, "X"), "X")
-                else:
-                    table = np.asarray(rows, X.dtype)
-                if table.ndim != 2 or table.shape[1] != X.shape[1] or not len(table):
-                    raise ValueError(f"a candidate takes rows of {X.shape[1]} columns")
+                # Julia has its own copy of X, which cannot have changed.
+                table = None if rows is X else _like(X, rows)
                 return _values(_read(evaluate(b"".join(wire.pack(table)))), writeable=True)
 
             return self.function(candidate, X, y, *extra)
@@ -78,6 +74,14 @@ def accepts(function: Callable[..., Any], count: int) -> bool:
     except (TypeError, ValueError):
         return False
     return True
+
+
+def _like(X: NDArray[Any], rows: Any) -> NDArray[Any]:
+    is_cells = X.dtype == object
+    table = plain_table(cell_table(rows, "X"), "X") if is_cells else np.asarray(rows, X.dtype)
+    if table.ndim != 2 or table.shape[1] != X.shape[1] or not len(table):
+        raise ValueError(f"a candidate takes rows of {X.shape[1]} columns")
+    return table
 
 
 def _read(message: bytes) -> Any:

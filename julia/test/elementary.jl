@@ -24,5 +24,7 @@ end
     @test isequal(L.vector_exp.([-Inf, -800, 0, 709.79, Inf, NaN]), [0, 0, 1, Inf, Inf, NaN])
     @test isequal(L.vector_log.([-1, 0, 1, Inf, NaN]), [NaN, NaN, 0, Inf, NaN])
     @test isequal(L.vector_tanh.([-Inf, -0.0, Inf, NaN]), [-1, -0.0, 1, NaN])
-    @test all(isnan, through_evaluator("sin", [Inf, -Inf, NaN]))
+    @test all(name -> all(isnan, through_evaluator(name, [Inf, -Inf, NaN])), ("sin", "exp", "log"))
+    @test isequal(through_evaluator("log", [-1.0, -0.0, 0.0, 1.0]), [NaN, NaN, NaN, 0.0])
+    @test isequal(through_evaluator("exp", [-800.0, 0.0, 710.0]), [0.0, 1.0, NaN])
 end

@@ -85,15 +85,17 @@ class Equation:
 
     def __call__(self, X: Any) -> NDArray[Any]:
         """The value on each row of ``X``; NaN where the equation is not defined."""
-        return self.on_columns(_columns(X, self.vocabulary), len(X))
-
-    def on_columns(self, columns: Sequence[NDArray[Any]], rows: int) -> NDArray[Any]:
         vocabulary = self.vocabulary
+        columns = _columns(X, vocabulary)
         if self.needs_julia and vocabulary.evaluate:
-            table = np.stack(columns, axis=1).astype(vocabulary.dtype, copy=False)
-            return vocabulary.evaluate(self.tree, table)
-        functions = self._numpy_functions
-        return predict(self.program, columns, rows, self.constants, functions, vocabulary.dtype)
+            # Column-major, as the engine takes it.
+            return vocabulary.evaluate(self.tree, np.array(columns, vocabulary.dtype).T)
+        return self.in_numpy(columns, len(X))[0]
+
+    def in_numpy(self, columns: Sequence[NDArray[Any]], rows: int) -> tuple[NDArray[Any], bool]:
+        """The values, and whether all are defined."""
+        functions, dtype = self._numpy_functions, self.vocabulary.dtype
+        return predict(self.program, columns, rows, self.constants, functions, dtype)
 
     def julia_form(self) -> tuple[dict[str, Any], Tree] | None:
         """The description and the tree from which `jl` makes this equation an expression."""

@@ -24,20 +24,21 @@ def predict(
     constants: Sequence[Any],
     functions: Mapping[str, Formula],
     dtype: DTypeLike,
-) -> NDArray[Any]:
-    """The program's value on each row, or NaN where a step is not finite."""
+) -> tuple[NDArray[Any], bool]:
+    """The program's value on each row, NaN where a step is not finite, and whether none is."""
     xp = numpy_namespace(dtype)
     result = np.empty(rows, dtype)
 
-    def fill_block(block: slice) -> None:
+    def fill_block(block: slice) -> bool:
         trace = program.trace(xp, lambda i: columns[i][block], constants, functions)
         values, valid = program.outcome(xp, trace)
-        result[block] = values if valid.all() else np.where(valid, values, np.nan)
+        all_valid = bool(valid.all())
+        result[block] = values if all_valid else np.where(valid, values, np.nan)
+        return all_valid
 
-    def fill(starts: Sequence[int]) -> None:
+    def fill(starts: Sequence[int]) -> list[bool]:
         with np.errstate(all="ignore"):
-            for start in starts:
-                fill_block(slice(start, start + BLOCK_ROWS))
+            return [fill_block(slice(start, start + BLOCK_ROWS)) for start in starts]
 
     if rows > BLOCK_ROWS:
         # glibc hands freed blocks back to the system, at three times the cost of the
@@ -45,9 +46,8 @@ def predict(
         np.empty(SCRATCH_BYTES, np.uint8)
     starts = range(0, rows, BLOCK_ROWS)
     if rows < 2 * ROWS_PER_THREAD:
-        fill(starts)
-    else:
-        threads = min(cpu_count(), rows // ROWS_PER_THREAD)
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(fill, (s.tolist() for s in np.array_split(starts, threads))))
-    return result
+        return result, all(fill(starts))
+    threads = min(cpu_count(), rows // ROWS_PER_THREAD)
+    with ThreadPoolExecutor(threads) as pool:
+        shares = list(pool.map(fill, (s.tolist() for s in np.array_split(starts, threads))))
+    return result, all(map(all, shares))

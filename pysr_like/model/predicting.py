@@ -30,8 +30,8 @@ def _on_large_table(fitted: Fitted, equations: list[Equation], X: Any) -> list[N
     columns = fitted.columns.views(X, "X")
     if columns is None:
         return None
-    values = [equation.on_columns(columns, shape[0]) for equation in equations]
+    outcomes = [equation.in_numpy(columns, shape[0]) for equation in equations]
     # A missing or infinite cell that matters gives NaN, and reading the table then names it.
-    if any(np.isnan(column.min()) for column in values):
+    if not all(is_defined for _, is_defined in outcomes):
         fitted.features(X)
-    return values
+    return [values for values, _ in outcomes]

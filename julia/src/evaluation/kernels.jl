@@ -29,7 +29,7 @@ end
 @inline row_ranges(_, rows::Int) = (1:rows,)
 
 # Doing some rows twice in vectors is quicker than doing the last few one at a time.
-@inline function row_ranges(::Union{Vectorised,Periodic}, rows::Int)
+@inline function row_ranges(::Union{Vectorised,Shortcut}, rows::Int)
     whole = rows < 32 ? rows : rows & ~31
     return (1:whole, (whole < rows ? rows - 31 : rows + 1):rows)
 end
@@ -51,19 +51,18 @@ end
     return nothing
 end
 
-@inline function run!(kernel::Kernel{1,<:Periodic}, frame::Frame{T}) where {T<:Hardware}
-    input, result = frame.operands[frame.first], frame.result
-    # Sizes are compared by their bits, which a NaN cannot upset.
-    largest = 0
+@inline function run!(kernel::Kernel{1,<:Shortcut}, frame::Frame{T}) where {T<:Hardware}
+    (; f, twin, reach, limit), input, result = kernel.f, frame.operands[frame.first], frame.result
+    furthest = UInt64(0)
     for range in row_ranges(kernel.f, frame.rows)
         @simd ivdep for i in range
-            largest = max(largest, bits(abs(Float64(input[i]))))
-            result[i] = kernel.f.twin(Float64(input[i]))
+            furthest = max(furthest, reach(Float64(input[i])))
+            result[i] = twin(Float64(input[i]))
         end
     end
-    largest <= bits(LARGEST_REDUCIBLE_ANGLE) && return nothing
-    for i in 1:(frame.rows)
-        abs(input[i]) > LARGEST_REDUCIBLE_ANGLE && (result[i] = kernel.f(input[i]))
+    furthest <= reach(limit) && return nothing
+    @simd ivdep for i in 1:(frame.rows)
+        reach(Float64(input[i])) > reach(limit) && (result[i] = @inline apply(f, (input[i],)))
     end
     return nothing
 end

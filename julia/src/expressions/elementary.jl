@@ -37,6 +37,12 @@ power_of_two(k::Int64) = from_bits((k + 1023) << 52)
     return bits(shifted) - bits(ROUNDER), muladd(r * r, evalpoly(r, EXP_TAIL), r)
 end
 
+"`exp` where the result is a normal number."
+@inline function normal_exp(x::Float64)
+    k, p = reduced_exp(x)
+    return muladd(p, power_of_two(k), power_of_two(k))
+end
+
 @inline function vector_exp(x::Float64)
     capped = ifelse(x > 710.0, 710.0, x)
     k, p = reduced_exp(ifelse(capped < -746.0, -746.0, capped))
@@ -51,17 +57,22 @@ end
     return copysign(grown / (grown + 2), x)
 end
 
-"The logarithm, and NaN where `x` is not positive."
-@inline function vector_log(x::Float64)
-    subnormal = x < floatmin(Float64)
-    raw = bits(ifelse(subnormal, x * 2.0^54, x))
-    k = (raw - bits(√0.5)) >> 52
-    f = from_bits(raw - (k << 52)) - 1
-    n = Float64(k % Int32) - ifelse(subnormal, 54.0, 0.0)
+"`log(x / 2^shift)` for a positive, normal `x`."
+@inline function normal_log(x::Float64, shift::Float64=0.0)
+    k = (bits(x) - bits(√0.5)) >> 52
+    f = from_bits(bits(x) - (k << 52)) - 1
+    n = Float64(k % Int32) - shift
     # log(1 + f) = 2 atanh(s), and 2s = f - s f.
     s = f / (2 + f)
     tail = muladd(s, muladd(s * s, evalpoly(s * s, LOG_TAIL), -f), n * LOG_2[2])
-    return ifelse(x > 0, ifelse(x < Inf, muladd(n, LOG_2[1], f + tail), x), NaN)
+    return muladd(n, LOG_2[1], f + tail)
+end
+
+"The logarithm, and NaN where `x` is not positive."
+@inline function vector_log(x::Float64)
+    subnormal = x < floatmin(Float64)
+    value = normal_log(ifelse(subnormal, x * 2.0^54, x), ifelse(subnormal, 54.0, 0.0))
+    return ifelse(x > 0, ifelse(x < Inf, value, x), NaN)
 end
 
 "`sin(x - turns * π)`, negated when the last bit of `parity` is set."

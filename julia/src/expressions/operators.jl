@@ -34,12 +34,18 @@ end
 @inline (v::Vectorised)(x::AbstractFloat) = oftype(x, v.twin(Float64(x)))
 (v::Vectorised)(x) = v.f(x)
 
-"A sine or cosine, whose branch-free twin holds only for angles that it can reduce."
-struct Periodic{F,V} <: Function
+"`f`, with a quicker twin that holds wherever `reach(x)` is at most `reach(limit)`."
+struct Shortcut{F,V,R} <: Function
     f::F
     twin::V
+    reach::R
+    limit::Float64
 end
-(p::Periodic)(x) = p.f(x)
+@inline (s::Shortcut)(x) = s.f(x)
+
+# Numbers are compared by their bits, among which NaN is beyond every limit.
+magnitude(x::Float64) = unsigned(bits(abs(x)))
+above_subnormals(x::Float64) = unsigned(bits(x) - bits(floatmin(Float64)))
 
 function real_power(x::AbstractFloat, y::AbstractFloat)
     return (x == 0 && y < 0) || (x < 0 && !isinteger(y)) ? oftype(x, NaN) : x^y
@@ -70,10 +76,10 @@ const BUILTINS = [
     ("cube", 1, x -> x * x * x),
     ("sqrt", 1, real_sqrt),
     ("inv", 1, inv),
-    ("exp", 1, EXP),
-    ("log", 1, LOG),
-    ("sin", 1, Periodic(Guarded(sin, isfinite), vector_sin)),
-    ("cos", 1, Periodic(Guarded(cos, isfinite), vector_cos)),
+    ("exp", 1, Shortcut(EXP, normal_exp, magnitude, 707.0)),
+    ("log", 1, Shortcut(LOG, normal_log, above_subnormals, floatmax(Float64))),
+    ("sin", 1, Shortcut(Guarded(sin, isfinite), vector_sin, magnitude, LARGEST_REDUCIBLE_ANGLE)),
+    ("cos", 1, Shortcut(Guarded(cos, isfinite), vector_cos, magnitude, LARGEST_REDUCIBLE_ANGLE)),
     ("tanh", 1, Vectorised(tanh, vector_tanh)),
     ("abs", 1, x -> oftype(x, abs(x))),
     ("^", 2, real_power),

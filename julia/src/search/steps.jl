@@ -48,7 +48,7 @@ function take_guesses!(search::Search, deadline::Deadline=Deadline())
 end
 
 "Objectives may be slow, so their steps are short: progress and checkpoints come between steps."
-steps_per_iteration(problem::Problem) = is_opaque(problem.loss) ? clamp(ceil(Int, 64problem.effort), 1, 16) : 1
+steps_per_iteration(problem::Problem) = is_opaque(problem.loss) ? clamp(ceil(Int, 16problem.effort), 1, 16) : 1
 
 "Iterations done so far."
 iterations(search::Search) = search.steps / steps_per_iteration(search.problem)

@@ -10,7 +10,7 @@ function python_objective(description::Request, dialect::Dialect, setting::Setti
     end
     predict = is_elementwise ? Predictor(setting) : nothing
     return Objective(; batching=batching || is_elementwise, predict, tap=tapper(setting)) do tree, data
-        is_elementwise || return python_score(scorers(data), () -> python_candidate(dialect, setting, tree))
+        is_elementwise || return python_score(scorers(data), () -> python_candidate(dialect, setting, tree, data))
         values = predict(tree, data)
         values === nothing && return Inf
         return python_score(scorers(data), () -> python_message(plain_column(domain, values)))
@@ -23,11 +23,12 @@ function python_score(@nospecialize(scorer), @nospecialize(make_argument))
     return answer isa Float64 ? answer : error(answer::String)
 end
 
-"A Python function from a message of rows to a message of the tree's values on them."
-function python_candidate(dialect::Dialect, setting::Setting, tree::Tree)
+"A Python function from a message of rows, or of nothing for `data`'s, to one of the tree's values on them."
+function python_candidate(dialect::Dialect, setting::Setting, tree::Tree, @nospecialize(data::Dataset))
     return pythoncall().pyfunc() do message
         X = read_message(IOBuffer(pythoncall().pybytes(Vector{UInt8}, message)))
-        return python_message(invokelatest(predictions, dialect, setting, tree, X))
+        columns = X === nothing ? data.columns : invokelatest(read_columns, dialect.values, X)
+        return python_message(invokelatest(predictions, setting, tree, columns))
     end
 end
 

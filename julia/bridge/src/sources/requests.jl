@@ -30,7 +30,7 @@ end
 function serve(::Val{:predict}, request::Request)
     dialect, setting = prediction_setting(request["description"])
     tree = invokelatest(from_plain, dialect.language, request["tree"])
-    return invokelatest(predictions, dialect, setting, tree, request["X"])
+    return invokelatest(() -> predictions(setting, tree, read_columns(dialect.values, request["X"])))
 end
 
 "A setting that compiles no more than predicting needs."
@@ -44,8 +44,7 @@ function prediction_setting(description::Request)
 end
 
 "A tree's plain value on each row. Where it has none, that is NaN for numbers and `nothing` for a declared type."
-function predictions(dialect::Dialect, setting::Setting, tree::Tree, @nospecialize(X))
-    columns = read_columns(dialect.values, X)
+function predictions(setting::Setting, tree::Tree, @nospecialize(columns::Vector))
     return valid_rows(setting, tree, columns, 1:length(columns[1]))
 end
 
