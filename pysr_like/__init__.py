@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .engine import jl
+    from .equations.from_sympy import sympy2jax, sympy2torch
     from .estimator import PySRRegressor
+    from .julia_helpers import load_all_packages
     from .options.tuning import NoEffectWarning
     from .run import TensorBoardLoggerSpec
     from .templates import ExpressionSpec, TemplateExpressionSpec
@@ -24,6 +26,9 @@ __all__ = [
     "TensorBoardLoggerSpec",
     "TypeSpec",
     "jl",
+    "load_all_packages",
+    "sympy2jax",
+    "sympy2torch",
 ]
 
 _HOMES = {

@@ -183,6 +183,7 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
         if run_directory is None and hasattr(self, "_fitted"):
             return self._adopt(self._fitted)
         if run_directory is None:
+            # Scripts for PySR set the fitted attributes by hand, to read a CSV file.
             check_is_fitted(self, "run_id_")
             run_directory = Path(self.output_directory_ or "", self.run_id_ or "")
         folder = run_folder_at(run_directory)

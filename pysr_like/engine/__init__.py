@@ -1,11 +1,11 @@
 """Julia, in child processes that are kept warm. Importing this starts none."""
 
-from . import callbacks
+from .callbacks import fetch_changes
 from .errors import EngineError, EngineLost, JuliaError
 from .journalling import journal
 from .pool import default_threads, lease, warm_up
 from .process import Engine
-from .proxy import jl
+from .proxy import jl, refresh_callbacks
 from .wire import Pickled
 
 __all__ = [
@@ -14,10 +14,11 @@ __all__ = [
     "EngineLost",
     "JuliaError",
     "Pickled",
-    "callbacks",
     "default_threads",
+    "fetch_changes",
     "jl",
     "journal",
     "lease",
+    "refresh_callbacks",
     "warm_up",
 ]

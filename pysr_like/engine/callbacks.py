@@ -19,42 +19,50 @@ from .wire import Pickled
 
 
 @dataclass
-class _Callback:
-    function: FunctionType
-    # The journal's entry for the assignment.
+class _Shipment:
+    """The functions as a fit last sent them: the journal's entry, and a hash of each variable."""
+
     entry: str
-    # As the engine was given them. The function's is None once the engine's copy has changed.
-    pickled: bytes | None
-    variables: dict[str, bytes]
+    pickled: Pickled
+    hashes: dict[str, dict[str, str]]
 
 
-_assigned: dict[str, _Callback] = {}
+# By name, each function and the journal's entry for its assignment.
+_assigned: dict[str, tuple[FunctionType, str]] = {}
+# The one that the engines still hold unchanged, if any.
+_shipments: list[_Shipment] = []
 
 
 def note_assignment(name: str, value: Any) -> None:
     """Call this when the last entry of the journal has set a name in `Main`."""
     _assigned.pop(name, None)
+    _shipments.clear()
     if _is_copied(value):
-        _assigned[name] = _Callback(value, session[-1]["id"], Pickled.of(value), _variables(value))
+        _assigned[name] = value, session[-1]["id"]
 
 
-def send_changes(assign: Callable[[str, Any], None]) -> None:
-    """Assign again each function that refers to something that has changed."""
-    for name, callback in _in_force().items():
-        # What has ceased to be picklable must not fail a fit that may never call it.
-        with contextlib.suppress(pickle.PicklingError, TypeError):
-            if Pickled.of(callback.function) != callback.pickled:
-                assign(name, callback.function)
+def send_changes(assign: Callable[[list[str], Pickled], None]) -> None:
+    """Assign all the functions again, in one pickle so that they share their variables."""
+    functions = _in_force()
+    # What has ceased to be picklable must not fail a fit that may never call it.
+    with contextlib.suppress(pickle.PicklingError, TypeError):
+        pickled = Pickled.of(list(functions.values()))
+        if functions and not any(sent.pickled == pickled for sent in _shipments):
+            assign(list(functions), pickled)
+            hashes = {name: _hashes(function) for name, function in functions.items()}
+            _shipments[:] = [_Shipment(session[-1]["id"], pickled, hashes)]
 
 
 def fetch_changes(engine: Engine) -> None:
-    for name, callback in _in_force().items():
-        if callback.variables and callback.entry in engine.replayed:
-            in_engine = pickle.loads(engine.call("variables", name=name))
-            for variable, value in in_engine.items():
-                if value != callback.variables.get(variable, value):
-                    _update(callback.function, variable, pickle.loads(value))
-                    callback.pickled = None
+    for sent in [sent for sent in _shipments if sent.entry in engine.replayed]:
+        for name, function in _in_force().items():
+            hashes = sent.hashes[name]
+            in_engine = pickle.loads(engine.call("variables", name=name)) if hashes else {}
+            for variable in in_engine.keys() & hashes.keys():
+                if _hash(in_engine[variable]) != hashes[variable]:
+                    _update(function, variable, in_engine[variable])
+                    # The user may undo the change here, and the engine would not know.
+                    _shipments.clear()
 
 
 def pickled_variables(function: Any) -> bytes:
@@ -68,19 +76,30 @@ def _is_copied(value: Any) -> bool:
     return is_function and (value.__module__ == "__main__" or "<" in value.__qualname__)
 
 
-def _in_force() -> dict[str, _Callback]:
+def _in_force() -> dict[str, FunctionType]:
     entries = {recipe["id"] for recipe in session}
-    return {name: callback for name, callback in _assigned.items() if callback.entry in entries}
+    return {name: function for name, (function, entry) in _assigned.items() if entry in entries}
 
 
-def _variables(function: FunctionType) -> dict[str, bytes]:
+def _variables(function: FunctionType) -> dict[str, Any]:
     """The plain data that a function names. A Julia object must never reach the parent."""
     try:
         found = inspect.getclosurevars(function)
     except ValueError:  # One of its variables has no value yet.
         return {}
     named = {**found.globals, **found.nonlocals}
-    return {name: pickle.dumps(value) for name, value in named.items() if _is_plain(value)}
+    return {name: value for name, value in named.items() if _is_plain(value)}
+
+
+def _hashes(function: FunctionType) -> dict[str, str]:
+    return {name: _hash(value) for name, value in _variables(function).items()}
+
+
+def _hash(value: Any) -> str:
+    """Unlike its pickle, this is the same for a value that has been to another process."""
+    import joblib
+
+    return str(joblib.hash(value))
 
 
 def _is_plain(value: Any) -> bool:

@@ -28,11 +28,13 @@ _USER_FRAME = re.compile(r"^(\S+) at (?:\./)?(?!none:)([^/.\n]+):\d+", re.MULTIL
 def lost(what_happened: str, dump: str) -> EngineLost:
     """The error for an engine that is gone, given the last of its standard error."""
     frame = _USER_FRAME.search(dump)
+    in_python = what_happened.startswith("crashed") and "PythonCall" in dump
+    advice = " Put calls of Python inside `PythonCall.GIL.@lock`." if in_python else ""
     if frame:
         function, argument = frame.groups()
-        return EngineLost(f"Julia {what_happened} in `{function}`, from {argument}.")
+        return EngineLost(f"Julia {what_happened} in `{function}`, from {argument}.{advice}")
     last_words = "".join(f"\n  {line}" for line in dump.strip().splitlines()[:15])
-    return EngineLost(f"Julia {what_happened}. {SUSPECT}.{last_words}")
+    return EngineLost(f"Julia {what_happened}. {SUSPECT}.{advice}{last_words}")
 
 
 def never_started(what_happened: str, dump: str) -> EngineLost:

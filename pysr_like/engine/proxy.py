@@ -78,6 +78,12 @@ class JuliaValue:
         return _revive, (self._recipe,)
 
 
+def refresh_callbacks() -> None:
+    """Bring the Python functions that Julia holds up to date with their variables."""
+    with _lock:
+        callbacks.send_changes(lambda *given: _do("set_functions", *given, journalled=True))
+
+
 def unevaluated(owner: Any, name: str) -> Any:
     """`owner.name`, without starting Julia to see that it is there."""
     if isinstance(owner, JuliaValue):
@@ -96,6 +102,8 @@ def _recipe_for(value: Any) -> Recipe:
         return {"kind": "plain", "value": value.copy()}
     if value is None or isinstance(value, int | float | complex | str | np.number | np.bool_):
         return {"kind": "plain", "value": value}
+    if isinstance(value, wire.Pickled):
+        return {"kind": "python", "value": value}
     # An equation of a fit.
     if form := getattr(type(value), "julia_form", None) and value.julia_form():
         return _action("equation") | {"operands": [{"kind": "plain", "value": v} for v in form]}

@@ -1,7 +1,8 @@
 """Trees as they cross the bridge: postfix lists of plain nodes.
 
 A node is ``["x", column]``, ``["c", value]`` or ``["f", name, arity]``. A template's
-candidate is its trees in a row, then one ``["p", value]`` for each parameter.
+candidate is its trees in a row, then one ``["p", value]`` for each parameter. In Python alone,
+``["literal", value]`` is a number that is not fitted.
 """
 
 from collections.abc import Callable, Sequence

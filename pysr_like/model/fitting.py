@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import checks
 from ..analysis import assess
-from ..engine import callbacks, jl
+from ..engine import refresh_callbacks
 from ..equations import Equation, Vocabulary, check_selection
 from ..options import Options
 from ..options.data import Data, read_data, select_columns, smooth
@@ -59,7 +59,7 @@ def run_fit(
     inputs = _by_position(inputs, columns, outputs)
     units = Units.parse(inputs.X_units, inputs.y_units, len(columns.names), outputs)
 
-    callbacks.send_changes(jl.__setattr__)
+    refresh_callbacks()
     language = describe_language(
         options, data.X.dtype, columns, earlier.run.description if earlier else None
     )

@@ -64,7 +64,8 @@ class ClusterSteps(LocalSteps):
             self._share_afresh()
         elif time.monotonic() > placement.next_copy:
             self._copy_islands(placement, deadline)
-        job = {"briefing": self.engine.call("briefing", output=output), "evaluations": evaluations}
+        briefing = self.engine.call("briefing", output=output, seconds=seconds)
+        job = {"briefing": briefing, "evaluations": evaluations}
         outcomes = self._from_every_island(placement, "jobs", job, deadline, wait=True)
         placement.history.append(job)
         self.crew.note_progress()

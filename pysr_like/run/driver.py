@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..engine import EngineError, callbacks, lease
+from ..engine import EngineError, fetch_changes, lease
 from .checkpoint import Checkpoint
 from .folder import RunFolder
 from .loop import Loop
@@ -44,13 +44,13 @@ def search(
     Ctrl-C and errors are raised only if there is no front to return.
     """
     tracks = [Track(states[index] if states else None) for index in range(len(outputs))]
-    folder = settings.folder and RunFolder(settings.folder, write, resumed=states)
+    folder = settings.folder and RunFolder(settings.folder, write)
 
     def save() -> Checkpoint:
         fronts = [track.front for track in tracks]
         run = Checkpoint(model, description, fronts, [track.state_to_resume() for track in tracks])
         if folder:
-            folder.save(run)
+            folder.save(run, states if all(track.continues for track in tracks) else None)
         return run
 
     task = {
@@ -92,4 +92,4 @@ def _steps_for(settings: Settings, journal: Sequence[Any]) -> Iterator[LocalStep
         stack.callback(steps.close)
         yield steps
         if not settings.on_a_cluster:
-            callbacks.fetch_changes(engine)
+            fetch_changes(engine)

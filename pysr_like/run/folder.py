@@ -18,45 +18,55 @@ def run_folder(output_directory: Path | str | None = None, run_id: str | None = 
 
 
 class RunFolder:
-    def __init__(self, path: Path, write: Writer, resumed: list[dict[str, Any]] | None) -> None:
+    def __init__(self, path: Path, write: Writer) -> None:
         self._path = path
         self._write = write
-        self._fingerprints = resumed and _fingerprints(resumed)
-        self.trouble: OSError | None = None
+        self._is_ours = False
+        self._has_warned = False
 
-    def save(self, run: checkpoint.Checkpoint) -> None:
-        """Write all the files. Trouble with the disk is kept in `trouble`, not raised."""
+    def save(self, run: checkpoint.Checkpoint, continued: list[dict[str, Any]] | None) -> None:
+        """Write all the files. Trouble with the disk gives one warning.
+
+        Files from before this fit are first set aside, unless it has `continued` from their states.
+        """
+        names = hall_of_fame.file_names(len(run.fronts))
         try:
             self._path.mkdir(parents=True, exist_ok=True)
-            self._set_aside_other_work(run)
+            if not self._is_ours and not (continued and self._holds(continued)):
+                self._set_aside([checkpoint.FILE_NAME, *names])
+            self._is_ours = True
             _replace(self._path / checkpoint.FILE_NAME, run.to_bytes())
-            for output, name in enumerate(hall_of_fame.file_names(len(run.fronts))):
+            for output, name in enumerate(names):
                 rows = run.fronts[output]
                 equations = [self._write(output, row["tree"]) for row in rows]
                 _replace(self._path / name, hall_of_fame.to_bytes(rows, equations))
         except OSError as error:
-            if self.trouble is None:
+            if not self._has_warned:
                 warnings.warn(
                     f"Could not write to {self._path} ({error.strerror}). The fit goes on and "
                     "keeps its result in memory. Free some space, or set `output_directory`.",
                     stacklevel=2,
                 )
-            self.trouble = error
+            self._has_warned = True
 
-    def _set_aside_other_work(self, run: checkpoint.Checkpoint) -> None:
-        """Only a search of the same problem that goes on from the files may replace them."""
-        if self._fingerprints != _fingerprints(run.states):
-            names = [checkpoint.FILE_NAME, *hall_of_fame.file_names(len(run.fronts))]
-            files = [self._path / name for name in names if (self._path / name).exists()]
-            earlier = self._path / f"earlier_{time.time_ns()}"
-            for file in files:
-                earlier.mkdir(exist_ok=True)
-                shutil.copy(file, earlier)
-        self._fingerprints = _fingerprints(run.states)
+    def _holds(self, states: list[dict[str, Any]]) -> bool:
+        """Whether the checkpoint on disk is at these states, and not further on or another's."""
+        try:
+            saved = checkpoint.load_checkpoint(self._path)
+        except ValueError:
+            return False
+        return saved is not None and list(map(_mark, saved.states)) == list(map(_mark, states))
+
+    def _set_aside(self, names: list[str]) -> None:
+        earlier = self._path / f"earlier_{time.time_ns()}"
+        for file in filter(Path.exists, (self._path / name for name in names)):
+            earlier.mkdir(exist_ok=True)
+            shutil.copy(file, earlier)
 
 
-def _fingerprints(states: list[dict[str, Any]]) -> list[int | None]:
-    return [state["fingerprint"] for state in states]
+def _mark(state: dict[str, Any]) -> list[Any]:
+    search = state["search"] or {}
+    return [state["fingerprint"], search.get("seed"), search.get("steps")]
 
 
 def _replace(file: Path, contents: bytes) -> None:

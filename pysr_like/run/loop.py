@@ -47,7 +47,7 @@ class Loop:
                 self._collect(steps)
             raise
         self._collect(steps)
-        self.failures = steps.failures()
+        self.failures += steps.failures()
 
     def _start(self, steps: LocalSteps, task: dict[str, Any]) -> None:
         if self._settings.timeout_in_seconds is not None:
@@ -66,8 +66,7 @@ class Loop:
                 self._step(steps, output)
                 while iterations + 1 <= min(self._tracks[i].iterations for i in unfinished):
                     iterations += 1
-                    for watcher in watchers:
-                        watcher.record([track.leaders for track in self._tracks])
+                    self._tell(watchers)
                 if (began := time.monotonic()) > next_save and self._seconds_left() > 0:
                     self._collect(steps)
                     self._save()
@@ -112,11 +111,19 @@ class Loop:
     def _watchers(self) -> Iterator[list[Any]]:
         settings, iterations = self._settings, self._settings.niterations
         watchers: list[Any] = [settings.logger] if settings.logger else []
-        with contextlib.ExitStack() as stack:
-            if settings.trace_file:
-                trace = Trace(settings.trace_file, self._write, iterations)
-                watchers.append(stack.enter_context(contextlib.closing(trace)))
-            if settings.progress:
-                progress = Progress(iterations, self._show)
-                watchers.append(stack.enter_context(contextlib.closing(progress)))
+        if settings.trace_file:
+            resumed = any(track.state for track in self._tracks)
+            watchers.append(Trace(settings.trace_file, self._write, iterations, resumed))
+        if not settings.progress:
             yield watchers
+            return
+        with contextlib.closing(Progress(iterations, self._show)) as progress:
+            yield [*watchers, progress]
+
+    def _tell(self, watchers: list[Any]) -> None:
+        for watcher in list(watchers):
+            try:
+                watcher.record([track.leaders for track in self._tracks])
+            except OSError as error:
+                watchers.remove(watcher)
+                self.failures.append(f"A log could not be written, and ends early: {error}")

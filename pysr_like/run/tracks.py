@@ -33,6 +33,11 @@ class Track:
             self.front = self.leaders = report["front"]
         self._state_is_current = False
 
+    @property
+    def continues(self) -> bool:
+        """Whether this fit went on from a saved search of the very same problem."""
+        return bool(self._first and self._first["continues"])
+
     def note_results(self, results: Report) -> None:
         if self.leaders is self.front:
             self.leaders = results["front"]

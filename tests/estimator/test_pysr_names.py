@@ -38,6 +38,14 @@ def test_a_python_objective_shares_its_variables_with_the_caller(quick, X):
         assert model.equations_["loss"].min() == min(losses)
 
 
+def test_two_python_functions_share_a_variable(quick, X):
+    seen = set()
+    jl.first_one, jl.second_one = lambda: seen.add(1), lambda: seen.add(2)
+    loss = "(p, t) -> (PythonCall.GIL.@lock (first_one(); second_one()); abs(p - t))"
+    quick(elementwise_loss=loss, niterations=0, should_optimize_constants=False).fit(X, X[:, 0])
+    assert seen == {1, 2}
+
+
 def test_an_equation_is_an_expression_in_julia(quick, X):
     spec = TemplateExpressionSpec("f(a, c) + b", ["f"], ["a", "b", "c"])
     model = quick(expression_spec=spec, niterations=0, guesses=[{"f": "2.5 * #2"}])
@@ -57,11 +65,15 @@ def test_plugins_are_accepted_and_named_as_inert(quick, X):
 def test_any_sympy_expression_exports(X, library):
     module = pytest.importorskip(library)
     a, b = sympy.symbols("a b")
-    expression = 1.5 * sympy.cos(a) + sympy.sqrt(b) / 2
+    expression = sympy.sympify(
+        "1.5 * cos(a) + sqrt(2 * b) + Max(0, a, b) * erf(b) / log(2) + Heaviside(a - 1)"
+        "+ cot(b / 2) + sinc(a) - Abs(a - b)**3 + Piecewise((a, a > b), (b, True)) + atan2(a, b)"
+    )
     export = getattr(pysr_like, f"sympy2{library}")(expression, [a, b], selection=[2, 0])
     if library == "jax":
         values, parameters = export[0](X, export[1]), export[1]
     else:
         values, parameters = export(module.tensor(X)).detach(), export.constants.detach()
-    np.testing.assert_allclose(values, 1.5 * np.cos(X[:, 2]) + np.sqrt(X[:, 0]) / 2, atol=1e-5)
+    expected = sympy.lambdify([a, b], expression, "scipy")(X[:, 2], X[:, 0])
+    np.testing.assert_allclose(values, expected, atol=1e-4)
     assert parameters.tolist() == [1.5]

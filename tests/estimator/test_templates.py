@@ -118,3 +118,35 @@ def test_weighted_parameters_are_those_of_least_squares(quick):
     found = model.fit(X, y, weights=sigma**-2).constants()
     expected = np.linalg.lstsq(X / sigma[:, None], y / sigma)[0]
     assert (abs(found["value"] - expected) < 0.01 * found["standard_error"]).all()
+
+
+def test_a_rare_category_of_a_large_table_gets_its_parameter(quick):
+    rng = np.random.default_rng(0)
+    X, kind = rng.uniform(1, 3, (60_000, 2)), rng.choice([1, 3], 60_000)
+    kind[rng.choice(60_000, 6)] = 2
+    y = np.array([0.6, 1.7, -2.2])[kind - 1] * X[:, 0] + 0.01 * rng.normal(size=60_000)
+    spec = TemplateExpressionSpec("p[c] * f(a, b)", ["f"], NAMES, {"p": 3})
+    model = quick(expression_spec=spec, maxsize=1, niterations=1).fit(np.c_[X, kind], y)
+    np.testing.assert_allclose(model.constants()["value"], [0.6, 1.7, -2.2], atol=0.01)
+
+
+def test_many_categories_leave_no_needless_constant(quick):
+    rng = np.random.default_rng(0)
+    X, kind = rng.uniform(1, 3, (800, 2)), rng.integers(1, 41, 800)
+    y = rng.uniform(1, 5, 40)[kind - 1] * X[:, 0] / X[:, 1] + 0.01 * rng.normal(size=800)
+    spec = TemplateExpressionSpec("p[c] * f(a, b)", ["f"], NAMES, {"p": 40})
+    model = quick(expression_spec=spec, niterations=10).fit(np.c_[X, kind], y)
+    assert model.get_best()["equation"].startswith("f = #1 / #2;")
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        {"expression_spec": TemplateExpressionSpec("f(a, b, c)", ["f"], NAMES)},
+        {"loss_function": lambda f, X, y: np.mean((f(X) - y) ** 2)},
+    ],
+    ids=["template", "objective"],
+)
+def test_noise_in_a_small_table_is_not_fitted(quick, X, way):
+    y = X[:15, 0] / X[:15, 1] + 0.1 * np.random.default_rng(0).normal(size=15)
+    assert quick(maxsize=30, **way).fit(X[:15], y).get_best()["complexity"] == 3

@@ -80,6 +80,21 @@ def test_a_warm_start_on_another_problem_keeps_the_earlier_files(regressor, tabl
     assert rows(PySRRegressor.from_file(earlier)) == before != rows(model)
 
 
+def test_an_older_state_does_not_wipe_out_a_folder_that_has_gone_further(regressor, table):
+    model = regressor(warm_start=True).fit(*table)
+    older = pickle.dumps(model)
+    model.fit(*table)
+    further = CHECKPOINT.read_bytes()
+    pickle.loads(older).set_params(niterations=0).fit(*table)
+    assert [file.read_bytes() for file in CHECKPOINT.parent.glob("earlier_*/*.bin")] == [further]
+
+
+def test_a_trace_that_cannot_be_written_costs_only_a_warning(regressor, table):
+    Path("taken").mkdir()
+    with pytest.warns(UserWarning, match="could not be written"):
+        assert regressor(use_tracing=True, tracing_file="taken").fit(*table).score(*table) > 0
+
+
 def test_the_folder_of_all_runs_is_refused_with_their_names(regressor, table):
     regressor(niterations=0).fit(*table)
     with pytest.raises(ValueError, match=r"one of the runs.*'run'"):
@@ -91,6 +106,11 @@ def test_refresh_reads_an_edited_csv_file(regressor, table):
     Path("hall_of_fame.csv").write_text("complexity,loss,equation\n2,0.5,cos(x2)\n")
     model.refresh(".")
     np.testing.assert_allclose(model.predict(table[0]), np.cos(table[0][:, 2]))
+    by_hand = PySRRegressor()
+    vars(by_hand).update(output_directory_=".", run_id_=".", nout_=1, selection_mask_=None)
+    by_hand.feature_names_in_ = ["x2"]
+    by_hand.refresh()
+    assert by_hand.predict([[0.0]]) == 1
 
 
 def test_a_trace_has_the_front_of_each_iteration(regressor, table):

@@ -102,14 +102,35 @@ def test_a_front_from_a_sample_of_rows_has_losses_on_all_of_them(regressor, tabl
             assert loss == pytest.approx(np.mean((model.predict(X, index) - y) ** 2))
 
 
-def test_a_warm_start_with_no_time_scores_one_old_equation_and_loses_none(regressor, table):
+def test_a_warm_start_with_no_time_scores_few_old_equations_and_loses_none(regressor, table):
+    objective = """
+    function slow_on_request(tree, dataset, options)
+        isfile("be_slow") && Libc.systemsleep(0.3)
+        values, ok = eval_tree_array(tree, dataset.X, options)
+        return ok ? 1 + sum(abs2, values .- dataset.y) : Inf
+    end
+    """
+    model = regressor(loss_function=objective, warm_start=True, niterations=1).fit(*table)
+    before = model.equations_
+    Path("be_slow").touch()
+    assert len(model.set_params(timeout_in_seconds=0).fit(*table).equations_) < 3 < len(before)
+    Path("be_slow").unlink()
+    after = model.set_params(timeout_in_seconds=None, niterations=0).fit(*table).equations_
+    for row in before.itertuples():
+        assert after.loss[after.complexity <= row.complexity].min() <= row.loss * (1 + 1e-6)
+
+
+def test_a_redefined_operator_is_noticed_and_a_repeated_definition_is_not(regressor, table):
     X, y = table
-    model = regressor(warm_start=True).fit(X, y)
-    sizes = list(model.equations_.complexity)
-    model.set_params(timeout_in_seconds=0).fit(X, y + 1e-3)
-    assert list(model.equations_.complexity) == sizes[-1:] != sizes
-    model.set_params(timeout_in_seconds=None, niterations=0).fit(X, y + 1e-3)
-    assert list(model.equations_.complexity) == sizes
+    jl.seval("ripple(x) = abs(x) > 9 ? 0.0 : cos(x)")
+    model = regressor(unary_operators=["ripple"], warm_start=True).fit(X, y)
+    jl.seval("ripple(x) = abs(x) > 9 ? 0.0 : cos(x)")
+    model.set_params(niterations=0).fit(X, y)
+    assert not list(Path("outputs/run").glob("earlier_*"))
+    jl.seval("ripple(x) = abs(x) > 9 ? 0.0 : cos(x) + 0.1")
+    for index, loss in enumerate(model.fit(X, y).equations_.loss):
+        assert loss == pytest.approx(np.mean((model.predict(X, index) - y) ** 2))
+    assert list(Path("outputs/run").glob("earlier_*"))
 
 
 def test_a_search_with_a_template_goes_on_exactly(regressor, table, rows):

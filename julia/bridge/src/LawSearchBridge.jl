@@ -5,8 +5,9 @@ using CRC32c: crc32c
 using LawSearch
 
 include("wire/wire.jl")
-include("steps/steps.jl")
 include("sources/sources.jl")
+include("steps/steps.jl")
+include("workload.jl")
 
 keep_compiled(rehearse_sources)
 

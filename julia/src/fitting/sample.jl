@@ -21,6 +21,21 @@ row_count(sample::Sample) = row_count(sample.data)
 "The judge's rows under the user's loss."
 judge_sample(problem::Problem) = shared(() -> Sample(problem, problem.judge, problem.loss), problem, :judge)::Sample
 
+"About the most rows that constants are fitted to."
+const MOST_FITTED_ROWS = 50_000
+
+"The rows of a large table that the front's constants are fitted to."
+function final_rows(problem::Problem)
+    return shared(problem, :final_rows) do
+        rows = sampled_rows(Xoshiro(1), problem.data, MOST_FITTED_ROWS, problem.parameters; each=256)
+        subset(problem.data, sort!(rows))
+    end::Dataset
+end
+
+function final_sample(problem::Problem)
+    return shared(() -> Sample(problem, final_rows(problem), problem.loss), problem, :final_sample)::Sample
+end
+
 """
 Fill `scales` and `residuals` so that the loss near `predictions` is, up to a constant, the sum of
 `(residuals - scales * change)^2`.

@@ -1,8 +1,5 @@
 # Final constants: fitted to convergence, then made simple where the data allow it.
 
-"The most rows that constants are fitted to."
-const MOST_FITTED_ROWS = 50_000
-
 "Whether a constant is a small whole number or half, as no fit leaves one by chance."
 is_round(node::Node) = node.kind == CONSTANT && abs(real_value(node)) <= 16 && isinteger(2real_value(node))
 
@@ -135,12 +132,4 @@ function refined(problem::Problem, fitter::Fitter, tree::Tree)
     return map(fitted_and_snapped(fitter, tree)) do node
         has_value(node) ? constant(narrow ? Float32(real_value(node)) : real_value(node)) : node
     end
-end
-
-function refitted_on_more_rows(problem::Problem, tree::Tree)
-    sample = shared(problem, :more_rows) do
-        rows = random_rows(Xoshiro(1), row_count(problem.data)::Int, MOST_FITTED_ROWS)
-        Sample(problem, subset(problem.data, sort!(rows)), problem.loss)
-    end::Sample
-    return with_fitter(fitter -> refined(problem, fitter, tree), problem, sample)
 end

@@ -29,9 +29,10 @@ struct Problem
 end
 
 """
-    Problem(language, data; loss, rules, inputs, parameters, nonnegative, tune_constants, effort, batch_size)
+    Problem(language, data; loss, rules, inputs, parameters, nonnegative, tune_constants, effort, batch_size, is_late)
 
 `batch_size` sets how many rows rank candidates during the search. The front is scored on all rows.
+Once `is_late()`, no more calls of an objective are spent on learning its floor.
 """
 function Problem(
     language::Language,
@@ -44,14 +45,16 @@ function Problem(
     tune_constants::Bool=true,
     effort::Real=1.0,
     batch_size::Int=row_count(data) > LARGE_TABLE ? JUDGE_ROWS : typemax(Int),
+    @nospecialize(is_late = Returns(false)),
 )
     judge = data
     # Explorers draw their own small samples, so a small judge would only mislead.
     is_real(language.domain) && loss isa RowLoss && (batch_size = max(batch_size, JUDGE_ROWS))
     if batch_size < row_count(data) && (loss isa RowLoss || loss.batching)
-        judge = subset(data, union(random_rows(Xoshiro(0), row_count(data), batch_size), extreme_rows(data)))
+        rows = sampled_rows(Xoshiro(0), data, batch_size, parameters; each=8)
+        judge = subset(data, union(rows, extreme_rows(data)))
     end
-    perfect, rounding = loss_limits(language, judge, loss, nonnegative)::NTuple{2,Float64}
+    perfect, rounding = loss_limits(language, judge, loss, nonnegative, is_late)::NTuple{2,Float64}
     return Problem(
         language, data, loss, rules, inputs, parameters, nonnegative, tune_constants, effort,
         judge, perfect, rounding, Dict(), ReentrantLock(),
@@ -71,12 +74,15 @@ excess(problem::Problem, loss::Float64) = abs(isfinite(problem.perfect_loss) ? l
 function loss_to_beat(problem::Problem, loss::Float64, larger::Bool=true)
     is_exact(problem, loss) && return -Inf
     # Fitted constants can always turn more nodes into a trifle of loss.
-    trifle = larger && is_real(problem) && isfinite(problem.perfect_loss) ? 1e-4 : 1e-7
+    trifle = larger && (is_real(problem) ? isfinite(problem.perfect_loss) : fits_data(problem)) ? 1e-4 : 1e-7
     return isfinite(loss) ? loss - problem.rounding_loss / 2 - trifle * excess(problem, loss) : loss
 end
 
 "Whether the search can use derivatives and least squares."
 is_real(problem::Problem) = is_real(problem.language.domain) && problem.loss isa RowLoss
+
+"Whether the loss measures how far real predictions are from the targets, so that noise can be fitted."
+fits_data(problem::Problem) = is_real(problem.language.domain) && problem.rounding_loss > 0
 
 complexity(problem::Problem, tree::Tree) = complexity(problem.rules, tree)
 

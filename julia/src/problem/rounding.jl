@@ -30,13 +30,15 @@ function scaled(domain::Domain, @nospecialize(values::Vector), factor::Float64)
 end
 
 "The loss of a perfect prediction, and what rounding can add to it."
-function loss_limits(language::Language, @nospecialize(data::Dataset), @nospecialize(loss::Loss), nonnegative::Bool)
+function loss_limits(language::Language, data::Dataset, loss::Loss, nonnegative::Bool, is_late=Returns(false))
+    @nospecialize
     (; domain), unknown = language, (nonnegative ? 0.0 : -Inf, 0.0)
     comparison = loss isa Objective ? something(loss.row_loss, loss) : loss
     is_objective = comparison isa Objective
     domain.scalars === nothing && return unknown
     is_objective && !(nonnegative && is_real(domain) && loss.tap === nothing && !allequal(data.y)) && return unknown
     function loss_at(factor)
+        is_objective && is_late()::Bool && return Inf
         # The hooks are written for constants, and need not work on targets.
         predicted = try
             scaled(domain, data.y, factor)
@@ -50,7 +52,7 @@ function loss_limits(language::Language, @nospecialize(data::Dataset), @nospecia
     # An objective may judge more than the fit, so only a loss of zero is known to be its floor.
     isfinite(perfect) && (!is_objective || perfect == 0) || return unknown
     # Margin losses go on falling past the target, and some likelihoods are undefined at it.
-    nearby = min(loss_at(0.99), loss_at(1.01))
+    nearby = min(loss_at(1.01), is_objective ? Inf : loss_at(0.99))
     perfect <= nearby || return unknown
     rounding = abs(loss_at(1 + rounding_error(data.y)) - perfect)
     # A hit-or-miss loss jumps at the least change, which must not pass for rounding.

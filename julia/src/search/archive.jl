@@ -11,6 +11,11 @@ end
 
 Member(tree::Tree, complexity::Int, loss::Float64) = Member(tree, complexity, loss, loss)
 
+"Whether a member from before a change of rules keeps them, at the same complexity."
+function still_obeys_rules(problem::Problem, member::Member)
+    return complexity(problem, member.tree) == member.complexity && obeys_rules(problem, member.tree)
+end
+
 "A Pareto front: complexity rises and merit falls."
 const Archive = Vector{Member}
 

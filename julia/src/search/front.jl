@@ -17,22 +17,29 @@ function scored_on_all_rows(search::Search, members::Vector{Member})
     (; problem, scored) = search
     problem.judge === problem.data && return members
     new = filter(member -> !haskey(scored, tree_hash(member.tree)), members)
-    for (member, result) in zip(new, threaded_map(member -> on_all_rows(problem, member), new))
+    for (member, result) in zip(new, threaded_map(member -> on_all_rows(search, member), new))
         scored[tree_hash(member.tree)] = result
     end
     return [scored[tree_hash(member.tree)] for member in members]
 end
 
-"How many rows the constants on the front are fitted to."
-function fitted_rows(problem::Problem)::Int
-    return is_real(problem) ? min(row_count(problem.data), MOST_FITTED_ROWS) : row_count(problem.judge)
+"The few rows that rank candidates do not pin constants down as well as a large table can."
+function refits(problem::Problem)
+    (; loss, language) = problem
+    is_least_squares = loss isa Objective && loss.row_loss isa SquaredError && is_real(language.domain)
+    return problem.tune_constants && (is_real(problem) || is_least_squares)
 end
 
-function on_all_rows(problem::Problem, member::Member)
-    # The few rows that rank candidates do not pin constants down as well as the table can.
-    refit = is_real(problem) && problem.tune_constants && !is_exact(problem, member.loss)
+"How many rows the constants on the front are fitted to."
+function fitted_rows(problem::Problem)::Int
+    return refits(problem) ? min(row_count(problem.data), MOST_FITTED_ROWS) : row_count(problem.judge)
+end
+
+function on_all_rows(search::Search, member::Member)
+    (; problem) = search
+    refit = refits(problem) && !is_exact(problem, member.loss)
     scorer = Scorer(problem, problem.data)
-    for tree in (refit ? refitted_on_more_rows(problem, member.tree) : member.tree, member.tree)
+    for tree in (refit ? refitted(Job(search, 0), member.tree) : member.tree, member.tree)
         loss = score(scorer, tree)
         isfinite(loss) && return Member(tree, member.complexity, loss)
     end

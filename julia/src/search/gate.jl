@@ -21,9 +21,10 @@ end
 
 "By what factor luck alone could have lowered the loss of a tree this large. Near 1 with many rows."
 function luck(problem::Problem, tree::Tree)
-    spare_rows = row_count(judge_sample(problem)) - count(node -> node.kind == CONSTANT && !is_round(node), tree)
+    spare_rows = max(row_count(problem.judge)::Int - problem.parameters, 1)
+    spare_rows -= count(node -> node.kind == CONSTANT && !is_round(node), tree)
     # As many constants as rows can fit anything.
-    spare_rows > 0 || return length(tree) == 1 ? 1.0 : Inf
+    spare_rows > 0 || return any(node -> node.kind == CALL, tree) ? Inf : 1.0
     nodes = sum(i -> luck_weight(problem.language.operators, tree, i), eachindex(tree))
     return exp(2luck_per_node(spare_rows) * (nodes - 1) / spare_rows)
 end
@@ -34,13 +35,14 @@ its constants do, which no printed or exported form would repeat, and less if it
 """
 function merit(job::Job, tree::Tree, loss::Float64)
     problem = job.problem
-    is_real(problem) || return loss
-    handicap = problem.rounding_loss > 0 ? luck(problem, tree) : 1.0
+    handicap = fits_data(problem) ? luck(problem, tree) : 1.0
     isfinite(handicap) || return Inf
     is_exact(problem, loss) && return loss
-    shaken = score!(job, with_last_bits_changed(tree))
-    isfinite(shaken) && (loss = max(loss, shaken))
-    has_pole(problem, tree) && (handicap *= POLE_HANDICAP)
+    if is_real(problem)
+        shaken = score!(job, with_last_bits_changed(tree))
+        isfinite(shaken) && (loss = max(loss, shaken))
+        has_pole(problem, tree) && (handicap *= POLE_HANDICAP)
+    end
     return loss + (handicap - 1) * excess(problem, loss)
 end
 

@@ -14,13 +14,21 @@ A proposer and its state. A subtype provides
 - `work!(island, job)`: `propose!` trees until `is_over(job)`, drawing only on `job.rng`;
 - `to_plain(language, island)`: a `Dict{String,Any}` of plain data with a `"kind"`;
 - `island_from_plain(::Val{kind}, problem, data)`: its inverse, after which the island acts the same;
-- optionally `is_worth_keeping(island)`, if it can go on after a change of rules.
+- optionally `is_worth_keeping(island, problem)`, if it can go on when the problem has changed a little.
 """
 abstract type Island end
 
 function work! end
 function island_from_plain end
-is_worth_keeping(::Island) = false
+is_worth_keeping(::Island, ::Problem) = false
+
+# What else the proposers provide: `team(problem, count)` of islands, `simplest_trees(job)` to begin a
+# front with, `polished(job, tree)` with the best constants for the judge's rows, and
+# `refitted(job, tree)` with those for the `final_rows`.
+function team end
+function simplest_trees end
+function polished end
+function refitted end
 
 "One island's share of one step. Its outcome depends on nothing but the island and these fields."
 mutable struct Job
@@ -39,11 +47,21 @@ mutable struct Job
     const max_evaluations::Int
 end
 
-is_over(job::Job) = job.work <= 0 || job.evaluations >= job.max_evaluations || has_passed(job.deadline)
+"Whether a limit of the user's is reached. Unlike the job's work, these may not be overspent."
+is_cut_short(job::Job) = job.evaluations >= job.max_evaluations || has_passed(job.deadline)
+is_over(job::Job) = job.work <= 0 || is_cut_short(job)
 
 function spend!(job::Job, work::Real, evaluations::Int=0)
     job.work -= work
     job.evaluations += evaluations
+    return nothing
+end
+
+"Run `f`, which may overspend the job's work. Later jobs of the island pay that back from its `debt`."
+function on_credit(f::F, island::Island, job::Job) where {F}
+    spend!(job, island.debt)
+    f()
+    island.debt = max(0.0, -job.work)
     return nothing
 end
 

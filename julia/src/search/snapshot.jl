@@ -51,7 +51,7 @@ function rescore!(search::Search, much_the_same::Bool=false)
     empty!(search.archive)
     fresh = team(search.problem, length(search.islands))
     for (index, island) in enumerate(search.islands)
-        stays = much_the_same && is_worth_keeping(island) && typeof(island) === typeof(fresh[index])
+        stays = much_the_same && typeof(island) === typeof(fresh[index]) && is_worth_keeping(island, search.problem)
         stays || (search.islands[index] = fresh[index])
     end
     return search

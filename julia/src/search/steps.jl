@@ -105,6 +105,7 @@ end
 
 "Give every island one job. `max_evaluations` caps this step."
 function step!(search::Search, deadline::Deadline=Deadline(); max_evaluations::Int=typemax(Int))
+    take_guesses!(search, deadline)
     for job in run_jobs!(search, collect(eachindex(search.islands)), deadline, max_evaluations)
         absorb!(search, job.archive, job.evaluations)
     end

@@ -32,7 +32,6 @@ function take_next_hole!(scout::Scout, job::Job)
     inner === nothing && return scout.base = Node[]
     explorer = Explorer(rand(rng, eachindex(FAMILIES)), rand(rng) < 0.2)
     scout.search = Search(inner, rand(rng, UInt64), Island[explorer], [scout.base[tree_spans(scout.base)[scout.hole]]])
-    take_guesses!(scout.search)
     return nothing
 end
 
@@ -67,7 +66,8 @@ function try_find!(job::Job, find::Tree)
     tree = fitted_jointly(job, find)
     loss = score!(job, tree)
     # The true loss has its own best constants, which are worth looking for only near the front.
-    loss < bar + excess(problem, bar) / 10 || return nothing
+    handicap = fits_data(problem) && !is_exact(problem, loss) ? luck(problem, tree) : 1.0
+    loss + (handicap - 1) * excess(problem, loss) < bar + excess(problem, bar) / 10 || return nothing
     propose!(job, polished(job, tree)) || propose!(job, tree, loss)
     return nothing
 end

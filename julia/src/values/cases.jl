@@ -79,7 +79,7 @@ end
 
 """
 The judge's distinct rows, shuffled and then ordered so that each target value comes once before any
-comes twice. Any first few of them then hold the rare targets too.
+comes twice. Any first few of them then hold the rare targets too, or a template's rare categories.
 """
 function telling_rows(problem::Problem)
     return shared(problem, :telling_rows) do
@@ -92,9 +92,13 @@ function telling_rows(problem::Problem)
         counted = filter!(row -> weights === nothing || weights[row] > 0, randperm(Xoshiro(0), length(keys)))
         rows = unique(row -> keys[row], counted)
         earlier = Dict{UInt,Int}()
-        rows[sortperm([earlier[targets[row]] = get(earlier, targets[row], 0) + 1 for row in rows])]
+        rows = rows[sortperm([earlier[targets[row]] = get(earlier, targets[row], 0) + 1 for row in rows])]
+        problem.parameters == 0 ? rows : rows[sortperm(category_ranks(subset(problem.judge, rows))::Vector{Int})]
     end::Vector{Int}
 end
+
+"The first `count` telling rows, and a few more for each of a template's parameters."
+leading_rows(problem::Problem, count::Int) = first(telling_rows(problem), count + 3problem.parameters)
 
 rows_scorer(problem::Problem, rows::Vector{Int}) = Scorer(problem, subset(problem.judge, rows))::Scorer
 

@@ -45,6 +45,3 @@ function loss_at!(job::Job, coordinates::Coordinates, point::Vector{Float64}, bo
     tree = is_cut_short(job) ? nothing : tree_at(coordinates, point)
     return tree === nothing ? Inf : score!(job, tree, bound)
 end
-
-"Whether a limit of the user's is reached. Unlike the job's work, these may not be overspent."
-is_cut_short(job::Job) = job.evaluations >= job.max_evaluations || has_passed(job.deadline)

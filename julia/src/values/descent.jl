@@ -35,7 +35,7 @@ function guiding_targets(job::Job)
     (; problem) = job
     is_guided = is_opaque(problem.loss) ? may_compare_targets(problem) : has_predictions(problem)
     has_scalars(problem) && is_guided || return nothing
-    scorer = case_scorer(job, nothing, 24)
+    scorer = problem.parameters == 0 ? case_scorer(job, nothing, 24) : rows_scorer(problem, leading_rows(problem, 24))
     return Targets(is_opaque(problem.loss) ? Scorer(problem.language, scorer.data, SquaredError(), true) : scorer)
 end
 

@@ -59,7 +59,10 @@ function restart!(island::Evolution, job::Job)
 end
 
 population_size(island::Evolution) = island.lexicase ? 128 : 48
-is_worth_keeping(::Evolution) = true
+
+function is_worth_keeping(island::Evolution, problem::Problem)
+    return all(member -> still_obeys_rules(problem, member), [island.elite; island.population])
+end
 
 function to_plain(language::Language, island::Evolution)
     return Dict{String,Any}(

@@ -39,7 +39,7 @@ function retested(generation::Generation, member::Member, has_new_cases::Bool)
     return tested(generation, member.tree)
 end
 
-fixed_cases(problem::Problem) = rows_scorer(problem, telling_rows(problem)[1:min(end, MOST_CASES)])
+fixed_cases(problem::Problem) = rows_scorer(problem, leading_rows(problem, MOST_CASES))
 
 "The tree with its errors on the cases, or `nothing` if it is invalid or its loss is above `bound`."
 function tested(generation::Generation, tree::Tree, bound::Float64=Inf)
@@ -106,7 +106,7 @@ function promote!(generation::Generation, member::Member)
     loss + excess(problem, loss) / 50 < best && (island.improved_at = island.births)
     loss < merit_to_beat(job.archive, problem, member.complexity) || return nothing
     tree = folded(job, member.tree; always=true)
-    if fits_children(problem)
+    if fits_children(problem) || (generation.targets !== nothing && is_real(problem.language.domain))
         tree = polished(job, tree)
     elseif has_scalars(problem) && is_exact(problem, loss)
         tree = snapped(job, tree)

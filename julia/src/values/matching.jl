@@ -20,14 +20,6 @@ end
 
 Matching(calls::Int) = Matching(calls, 0, 0, 0, 0.0)
 
-"Run `f`, which may overspend the job's work. Later jobs of the island pay that back."
-function on_credit(f::F, island::Island, job::Job) where {F}
-    spend!(job, island.debt)
-    f()
-    island.debt = max(0.0, -job.work)
-    return nothing
-end
-
 work!(island::Matching, job::Job) = on_credit(() -> is_over(job) || match!(island, job, current_bank(job)), island, job)
 
 function match!(island::Matching, job::Job, bank::Bank)
@@ -101,7 +93,7 @@ end
 function is_over(join::Join)
     (; job) = join
     spend!(job, join.batch)
-    return job.work < join.last_work || job.evaluations >= job.max_evaluations || has_passed(job.deadline)
+    return job.work < join.last_work || is_cut_short(job)
 end
 
 "The loss of each filling of the batch on a probe row."

@@ -31,7 +31,7 @@ end
 const POLISH_ROWS = 512
 
 function polish_scorer(problem::Problem)
-    rows = shared(() -> subset(problem.judge, first(telling_rows(problem), POLISH_ROWS)), problem, :polish_rows)
+    rows = shared(() -> subset(problem.judge, leading_rows(problem, POLISH_ROWS)), problem, :polish_rows)
     return Scorer(problem, rows)::Scorer
 end
 
@@ -50,6 +50,13 @@ function polished(job::Job, tree::Tree)
         score!(job, fitted) <= score!(job, tree) && (tree = fitted)
     end
     return snapped(job, quasi_newton(job, tree; iterations=12))
+end
+
+function refitted(job::Job, tree::Tree)
+    (; problem) = job
+    is_real(problem) && return with_fitter(fitter -> refined(problem, fitter, tree), problem, final_sample(problem))
+    targets = Targets(Scorer(problem, final_rows(problem)))
+    return least_squares(job, targets, tree; iterations=8, tolerance=1e-7)
 end
 
 "The tree with each scalar that is near a simple number set to it, if the loss is then no worse."

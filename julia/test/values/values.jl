@@ -84,6 +84,15 @@ end
     @test all(member -> LawSearch.obeys_rules(problem, member.tree), front(search))
 end
 
+@testset "a population outlasts a change of rules only if it keeps them" begin
+    with_limit(maxsize) = task(modular(Val(17)), x -> mod(x^5 + 2, 17), grid(0:16), distance; rules=Rules(; maxsize))
+    saved = snapshot(searched(with_limit(7); steps=1))
+    members(maxsize) = sum(rescore!(restore(with_limit(maxsize), saved), true).islands) do island
+        island isa LawSearch.Evolution ? length(island.population) : 0
+    end
+    @test members(9) > 0 == members(1)
+end
+
 @testset "numbers without arithmetic" begin
     X = 3randn(Xoshiro(0), 60, 3)
     language = Language(numbers(Float64), [builtin("max", 2), builtin("min", 2)])

@@ -1,10 +1,11 @@
 """
-    build_problem(description, X, y, weights; output)
+    build_problem(description, X, y, weights; output, is_late)
 
 Compile and probe the user's sources, and read the data. For a declared type `X` is a list of rows
 of cells. The problem's functions are new, so it must be used through `invokelatest`.
 """
-function build_problem(description::Request, @nospecialize(X), @nospecialize(y), @nospecialize(weights); output::Int=1)
+function build_problem(description::Request, X, y, weights; output::Int=1, is_late=Returns(false))
+    @nospecialize
     dialect = Dialect(description)
     data = invokelatest(read_dataset, dialect, X, y, weights)
     examples = Any[spread_sample(data.y); dialect.values.examples]
@@ -23,7 +24,7 @@ function build_problem(description::Request, @nospecialize(X), @nospecialize(y),
     loss, nonnegative = compile_loss(description, dialect, setting, data, trials)
     search = description["search"]::Request
     tune_constants, effort = search["tune_constants"]::Bool, search["effort"]::Float64
-    keywords = (; loss, setting.rules, inputs, parameters, nonnegative, tune_constants, effort)
+    keywords = (; loss, setting.rules, inputs, parameters, nonnegative, tune_constants, effort, is_late)
     batch = search["batch_size"] === nothing ? (;) : (; batch_size=search["batch_size"]::Int)
     problem = invokelatest(Problem, dialect.language, data; keywords..., batch...)::Problem
     invokelatest(compile_kernels, problem, trials)

@@ -3,7 +3,7 @@
 
 "What a worker needs for the next step, apart from its islands."
 function serve(::Val{:briefing}, request::Request)
-    (; problem, archive, steps) = run_of(request).search
+    (; problem, archive, steps) = take_guesses!(run_of(request).search, deadline_of(request))
     return Request("steps" => steps, "archive" => LawSearch.to_plain(problem.language, archive))
 end
 

@@ -44,6 +44,12 @@ function act(::Val{:set}, (owner, name, value))
     return nothing
 end
 
+"Python functions that were pickled together, and so share their variables."
+function act(::Val{:set_functions}, (names, functions))
+    isnothing(functions) || foreach((name, f) -> act(Val(:set), (Main, name, f)), names, functions)
+    return nothing
+end
+
 function act(::Val{:call}, (f, arguments, keywords))
     return f(arguments...; (Symbol(name) => value for (name, value) in keywords)...)
 end

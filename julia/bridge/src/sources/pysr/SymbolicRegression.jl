@@ -4,7 +4,7 @@ module SymbolicRegression
 import LawSearch
 using LawSearch: BUILTIN_OPERATORS, CALL, CONSTANT, VARIABLE
 using LawSearch: Evaluator, Frame, Hardware, Language, Operator, Rules, Slice, Tree
-using LawSearch: argument_spans, builtin, call, constant, evaluate!, fold, span, tree_spans, variable
+using LawSearch: argument_spans, builtin, call, constant, evaluate!, fold, tree_spans, variable
 
 export Dataset, Options, Node, Expression, AbstractExpression, AbstractExpressionNode, TemplateExpression
 export get_tree, get_child, get_contents, tree_mapreduce, filter_map, count_nodes, count_constants, count_depth

@@ -12,7 +12,7 @@ function example_description(; changes...)
         islands=16, effort=0.1, tune_constants=true, batch_size=nothing, batch_objective=false, nonnegative=true,
     )
     description = Request("numbers" => "Float64", "operators" => operators, "rules" => rules, "search" => search)
-    description["variable_names"] = ["a", "b"]
+    description["variable_names"], description["journal"] = ["a", "b"], []
     for key in ("type", "template", "loss", "python_loss", "early_stop", "units")
         description[key] = nothing
     end
@@ -60,7 +60,7 @@ function rehearse_long_run(X, y)
     start(state) = rehearsed("start"; description, X, outputs=[(; output..., state)], seed=0, seconds=60.0)
     start(nothing)
     islands = Any[0:(rehearsed("count_islands"; output=0) - 1)...]
-    briefing = rehearsed("briefing"; output=0)
+    briefing = rehearsed("briefing"; output=0, seconds=60.0)
     outcomes = rehearsed("jobs"; output=0, islands, briefing, seconds=60.0, evaluations=10^9)
     rehearsed("merge"; output=0, outcomes)
     rehearsed("import_islands"; output=0, islands, states=rehearsed("export_islands"; output=0, islands))
