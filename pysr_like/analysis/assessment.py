@@ -29,6 +29,8 @@ Loss = Callable[[list[Tree], Array, Array], Sequence[float]]
 
 # Derivatives on more rows than this would cost time and change nothing but late digits.
 SAMPLE_ROWS = 5000
+# A template's parameter may rest on a few rows, so it gets more, up to this many derivatives.
+SAMPLE_CELLS = 1_000_000
 # Residuals within this many rounding errors of y count as an exact fit.
 ROUNDINGS = 16
 # Printing may move the values by this share of the noise, or else of the spread of y.
@@ -97,7 +99,9 @@ def _sample(
     X: Array, y: Array, weights: Any, vocabulary: Vocabulary, rng: np.random.Generator
 ) -> _Sample:
     total = len(y) if weights is None else int(np.count_nonzero(weights))
-    kept = np.arange(total) if total <= SAMPLE_ROWS else rng.choice(total, SAMPLE_ROWS, False)
+    parameters = sum(vocabulary.template.parameters.values()) if vocabulary.template else 0
+    most = max(SAMPLE_ROWS, SAMPLE_CELLS // max(parameters, 20) if parameters else 0)
+    kept = np.arange(total) if total <= most else rng.choice(total, most, False)
     if total < len(y):
         kept = np.flatnonzero(weights)[kept]
     wide = np.result_type(vocabulary.dtype, float)

@@ -41,19 +41,16 @@ function extreme_rows(data::Dataset{<:Hardware})
     return rows
 end
 
-"The most categories that a template's parameters can tell apart."
-const MOST_CATEGORIES = 10_000
-
 """
-For each row, how many rows up to it share its rarest category. Any column of small whole numbers may
-hold categories, and a parameter can be fitted only on a sample that has its rows.
+For each row, how many rows up to it share its rarest category. Any column that could index the
+`parameters` may hold categories, and a parameter can be fitted only on a sample that has its rows.
 """
-category_ranks(@nospecialize data::Dataset) = fill(typemax(Int), row_count(data)::Int)
-function category_ranks(data::Dataset{<:Hardware})
+category_ranks(@nospecialize(data::Dataset), ::Int) = fill(typemax(Int), row_count(data)::Int)
+function category_ranks(data::Dataset{<:Hardware}, parameters::Int)
     ranks = fill(typemax(Int), row_count(data))
     for column in data.columns
-        all(x -> isinteger(x) && 1 <= x <= MOST_CATEGORIES, column) || continue
-        counts = zeros(Int, MOST_CATEGORIES)
+        all(x -> isinteger(x) && 1 <= x <= parameters, column) || continue
+        counts = zeros(Int, parameters)
         for (row, category) in enumerate(column)
             ranks[row] = min(ranks[row], counts[Int(category)] += 1)
         end
@@ -64,5 +61,6 @@ end
 "About `count` rows at random, and with `parameters` to fit, up to `each` of every category."
 function sampled_rows(rng::Xoshiro, @nospecialize(data::Dataset), count::Int, parameters::Int; each::Int)
     rows = random_rows(rng, row_count(data)::Int, count)
-    return parameters == 0 ? rows : union(rows, findall(<=(each), category_ranks(data)::Vector{Int}))
+    parameters == 0 && return rows
+    return union(rows, findall(<=(each), category_ranks(data, parameters)::Vector{Int}))
 end

@@ -59,17 +59,40 @@ function fitted_jointly(job::Job, tree::Tree)
 end
 
 function try_find!(job::Job, find::Tree)
-    (; problem, archive) = job
-    obeys_rules(problem, find) && !is_cut_short(job) || return nothing
-    bar = merit_to_beat(archive, problem, complexity(problem, find))
-    bar > -Inf || return nothing
+    size = complexity(job.problem, find)
+    obeys_rules(job.problem, find, size) && merit_to_beat(job.archive, job.problem, size) > -Inf || return nothing
+    is_cut_short(job) && return nothing
     tree = fitted_jointly(job, find)
     loss = score!(job, tree)
-    # The true loss has its own best constants, which are worth looking for only near the front.
-    handicap = fits_data(problem) && !is_exact(problem, loss) ? luck(problem, tree) : 1.0
-    loss + (handicap - 1) * excess(problem, loss) < bar + excess(problem, bar) / 10 || return nothing
-    propose!(job, polished(job, tree)) || propose!(job, tree, loss)
+    stands_a_chance(job, tree, loss) || return nothing
+    shorter = is_one_tree(job.problem) ? tree : without_needless_constants(job, tree, loss)
+    shorter === tree || propose!(job, polished(job, shorter))
+    stands_a_chance(job, tree, loss) && (propose!(job, polished(job, tree)) || propose!(job, tree, loss))
     return nothing
+end
+
+"The true loss has its own best constants, which are worth looking for only near the front."
+function stands_a_chance(job::Job, tree::Tree, loss::Float64)
+    (; problem, archive) = job
+    bar = merit_to_beat(archive, problem, complexity(problem, tree))
+    bar > -Inf || return false
+    handicap = fits_data(problem) && !is_exact(problem, loss) ? luck(problem, tree) : 1.0
+    return loss + (handicap - 1) * excess(problem, loss) < bar + excess(problem, bar) / 10
+end
+
+"The tree without each factor or offset that another hole or a parameter can nearly take over."
+function without_needless_constants(job::Job, tree::Tree, loss::Float64)
+    for root in eachindex(tree)
+        tree[root].arity == 2 && !is_cut_short(job) || continue
+        left, right = argument_spans(tree, root)
+        kept = tree[last(left)].kind == CONSTANT ? right : tree[last(right)].kind == CONSTANT ? left : nothing
+        kept === nothing && continue
+        shorter = fitted_jointly(job, spliced(tree, span(tree, root), tree[kept]))
+        tried = score!(job, shorter)
+        tried <= loss + excess(job.problem, loss) / 20 + job.problem.rounding_loss &&
+            return without_needless_constants(job, shorter, tried)
+    end
+    return tree
 end
 
 function to_plain(language::Language, scout::Scout)

@@ -93,7 +93,8 @@ function telling_rows(problem::Problem)
         rows = unique(row -> keys[row], counted)
         earlier = Dict{UInt,Int}()
         rows = rows[sortperm([earlier[targets[row]] = get(earlier, targets[row], 0) + 1 for row in rows])]
-        problem.parameters == 0 ? rows : rows[sortperm(category_ranks(subset(problem.judge, rows))::Vector{Int})]
+        problem.parameters == 0 && return rows
+        return rows[sortperm(category_ranks(subset(problem.judge, rows), problem.parameters)::Vector{Int})]
     end::Vector{Int}
 end
 

@@ -114,7 +114,9 @@ end
 
 "A child of `tree`: one mutation, or a subtree taken from the same place in `donor`."
 function varied(job::Job, tree::Tree, donor::Tree)
-    root = rand(job.rng, eachindex(tree))
+    # Parameters may far outnumber the other nodes, and are mostly fitted anyway.
+    spared = job.problem.parameters > 0 && rand(job.rng) < 0.8 ? job.problem.parameters : 0
+    root = rand(job.rng, 1:(length(tree) - spared))
     tree[root].kind == PARAMETER && return change_node(job, tree, root, 0)
     place = findfirst(range -> root in range, tree_spans(tree))::Int
     inputs, draw = job.problem.inputs[place], rand(job.rng)
