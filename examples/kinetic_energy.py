@@ -8,7 +8,6 @@ it runs 30 generations. Times are for searches in a process that is already warm
 import time
 
 import numpy as np
-from gplearn.genetic import SymbolicRegressor
 
 from pysr_like import PySRRegressor
 
@@ -42,6 +41,8 @@ def search(seed, functions=()):
 
 
 def search_with_gplearn(seed, generations=30):
+    from gplearn.genetic import SymbolicRegressor
+
     model = SymbolicRegressor(
         population_size=2000,
         generations=generations,

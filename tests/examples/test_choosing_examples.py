@@ -9,6 +9,7 @@ def test_kinetic_energy_is_found_with_every_set_of_operators():
 
 
 def test_gplearn_is_set_the_same_problem():
+    pytest.importorskip("gplearn")
     X, y = kinetic_energy.measurements(seed=1)
     model = kinetic_energy.search_with_gplearn(seed=1, generations=2)
     assert model.score(X, y) > 0.5
