@@ -81,6 +81,7 @@ def saving() -> None:
 
 
 def interrupt() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     for rows in (200, 10**6, 10**7):
         X, y = table(rows)
         model, sent = regressor(), []

@@ -4,7 +4,7 @@ as a small fit, whenever its heap has grown by a fixed share; this makes that sh
 """
 const BALLAST = Ref(UInt8[])
 
-add_ballast() = BALLAST[] = Vector{UInt8}(undef, min(2^30, Sys.total_memory() ÷ 16))
+add_ballast() = BALLAST[] = Vector{UInt8}(undef, min(2^28, Sys.total_memory() ÷ 16))
 
 heap_bytes() = Base.gc_live_bytes() - length(BALLAST[])
 
