@@ -97,6 +97,7 @@ def interrupt() -> None:
 
 def limits() -> None:
     for rows in (10**6, 10**7):
+        regressor(niterations=0).fit(*table())  # A large fit's engine may have to be replaced.
         seconds = seconds_to_fit(regressor(timeout_in_seconds=5), *table(rows))
         print(f"5 s limit, {rows:,} rows: fit took {seconds:.2f} s")
     regressor(loss_function=SLOW_LOSS, niterations=1).fit(*table())
@@ -151,17 +152,24 @@ def operators(fits: int = 500) -> None:
     print(f"{fits} fits, each with a new operator: {peaks} MB at most in each quarter")
 
 
-def dask(iterations: int = 100) -> None:
+def dask() -> None:
+    on_two_workers(iterations=200, cycles=380)
+    on_two_workers(iterations=40, cycles=1900)
+
+
+def on_two_workers(iterations: int, cycles: int) -> None:
     from distributed import Client
 
     from pysr_like.run.cluster import ClusterSteps
     from pysr_like.run.crew import Crew
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    budget = {"niterations": iterations, "ncycles_per_iteration": cycles}
+    regressor(niterations=2).fit(*table())
+    local = seconds_to_fit(regressor(**budget), *table())
     with Client(n_workers=2, threads_per_worker=1, **options):
-        regressor(timeout_in_seconds=5, parallelism="dask").fit(*table())
-        local = seconds_to_fit(regressor(niterations=iterations), *table())
-        model = regressor(niterations=iterations, parallelism="dask")
+        regressor(timeout_in_seconds=3, parallelism="dask").fit(*table())
+        model = regressor(**budget, parallelism="dask")
         with timed(ClusterSteps, "step") as steps, timed(Engine, "request") as merging:
             cpu = time.process_time()
             shared = seconds_to_fit(model, *table())
@@ -177,7 +185,9 @@ def dask(iterations: int = 100) -> None:
 
         with mock.patch.object(Crew, "ask", weighed):
             model.set_params(niterations=20).fit(*table())
-    print(f"Dask, two one-thread workers: {local / shared:.0%} of the two-thread rate")
+    print(
+        f"Dask, two one-thread workers, {cycles} cycles: {local / shared:.0%} of the two-thread rate"
+    )
     print(
         f"per step: {1e3 * np.mean(steps):.1f} ms, of which the coordinator takes "
         f"{1e3 * coordinating / len(steps):.1f} ms; "

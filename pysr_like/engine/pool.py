@@ -20,6 +20,15 @@ _idle: list[Engine] = []
 _started: weakref.WeakSet[Engine] = weakref.WeakSet()
 
 
+def _count_in(variable: str) -> int:
+    text = os.environ.get(variable, "")
+    return int(text) if text.isdecimal() else 0
+
+
+# Read once: a local Dask cluster sets it to 1 in the process that starts it, and leaves it so.
+_THREAD_CAP = _count_in("OMP_NUM_THREADS")
+
+
 def default_threads() -> int:
     """The count set for Julia, else the cores this process may use, within joblib's share."""
     for name in ("PYTHON_JULIACALL_THREADS", "JULIA_NUM_THREADS"):
@@ -28,12 +37,7 @@ def default_threads() -> int:
     import joblib
 
     cores = joblib.cpu_count()
-    return min(cores, _count_in("OMP_NUM_THREADS") or cores)
-
-
-def _count_in(variable: str) -> int:
-    text = os.environ.get(variable, "")
-    return int(text) if text.isdecimal() else 0
+    return min(cores, _THREAD_CAP or cores)
 
 
 def warm_up(threads: int | None = None) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import threading
+import time
 from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any
@@ -12,6 +13,8 @@ from . import worker
 
 # User code that ends one engine after another would otherwise be tried for ever.
 MOST_ENGINES_LOST_IN_A_ROW = 3
+# Asking the scheduler at every step would slow short ones. A death shows in a step's replies.
+MUSTER_SECONDS = 0.5
 
 
 class Crew:
@@ -20,12 +23,16 @@ class Crew:
         self._fit = os.urandom(8).hex()
         self._joining: dict[str, Future[Any]] = {}
         self._closed = False
+        self._next_muster = 0.0
         self._engines_lost = 0
         # The thread count of each worker that is ready, by address.
         self.threads: dict[str, int] = {}
 
     def muster(self) -> bool:
         """Drop workers that are gone and invite new ones. Says whether any has become ready."""
+        if self.threads and not self._joining and time.monotonic() < self._next_muster:
+            return False
+        self._next_muster = time.monotonic() + MUSTER_SECONDS
         present = self._client.nthreads()
         self.threads = {address: n for address, n in self.threads.items() if address in present}
         for address in present.keys() - self.threads.keys() - self._joining.keys():

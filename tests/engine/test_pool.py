@@ -30,11 +30,14 @@ def test_julia_has_the_threads_asked_for(threads):
         engine.close()
 
 
-def test_thread_count_respects_limits(monkeypatch):
+def test_thread_count_respects_limits(monkeypatch, run_python):
     for name in ("PYTHON_JULIACALL_THREADS", "JULIA_NUM_THREADS"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    assert default_threads() == 1
+    source = "from pysr_like.engine import default_threads; print(default_threads())"
+    assert run_python(source, OMP_NUM_THREADS="1") == "1\n"
+    before = default_threads()
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # As starting a Dask cluster does.
+    assert default_threads() == before
     monkeypatch.setenv("JULIA_NUM_THREADS", "5")
     assert default_threads() == 5
 
