@@ -185,9 +185,7 @@ def on_two_workers(iterations: int, cycles: int) -> None:
 
         with mock.patch.object(Crew, "ask", weighed):
             model.set_params(niterations=20).fit(*table())
-    print(
-        f"Dask, two one-thread workers, {cycles} cycles: {local / shared:.0%} of the two-thread rate"
-    )
+    print(f"Two one-thread workers, {cycles} cycles: {local / shared:.0%} of the two-thread rate")
     print(
         f"per step: {1e3 * np.mean(steps):.1f} ms, of which the coordinator takes "
         f"{1e3 * coordinating / len(steps):.1f} ms; "
