@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .engine import jl
-    from .equations.from_sympy import sympy2jax, sympy2torch
     from .estimator import PySRRegressor
+    from .export.from_sympy import sympy2jax, sympy2torch
     from .julia_helpers import load_all_packages
     from .options.tuning import NoEffectWarning
     from .run import TensorBoardLoggerSpec
@@ -41,8 +41,8 @@ _HOMES = {
     "jl": "engine",
     "SymbolicRegression": "julia_import",
     "load_all_packages": "julia_helpers",
-    "sympy2jax": "equations.from_sympy",
-    "sympy2torch": "equations.from_sympy",
+    "sympy2jax": "export.from_sympy",
+    "sympy2torch": "export.from_sympy",
 }
 
 

@@ -12,7 +12,6 @@ from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from . import checks, saving
-from .analysis import AnalysisMixin
 from .engine import warm_up
 from .equations.results import Index
 from .model.fitted import Fitted
@@ -24,6 +23,7 @@ from .options import Options
 from .options.keywords import reject_unknown
 from .options.run import run_settings
 from .options.tuning import notice_inert
+from .report import AnalysisMixin
 from .run import Checkpoint, Settings, load_checkpoint
 
 PICKLE_VERSION = 1

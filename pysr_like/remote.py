@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .data.cells import as_objects, plain_table
 from .engine import lease
 from .equations.tree import Tree
-from .tables.cells import as_objects, plain_table
 
 _LANGUAGE = ("numbers", "type", "operators", "template", "variable_names", "journal")
 

@@ -111,23 +111,23 @@ class Equation:
     def _numpy_functions(self) -> Mapping[str, Formula]:
         if not self.program.opaque:
             return {}
-        from .symbolic import mapped_functions
+        from ..export.symbolic import mapped_functions
 
         return mapped_functions(self.program, self.vocabulary, "numpy", {})
 
     def sympy(self) -> Any:
-        from .symbolic import to_sympy
+        from ..export.symbolic import to_sympy
 
         self._require_formula()
         return to_sympy(self.tree, self.constants, self.vocabulary)
 
     def pytorch(self) -> Any:
-        from .torch_export import EquationModule
+        from ..export.torch_export import EquationModule
 
         return EquationModule(self.text(), self.program, self.constants, self.vocabulary)
 
     def jax(self) -> dict[str, Any]:
-        from .jax_export import to_jax
+        from ..export.jax_export import to_jax
 
         return to_jax(self.program, self.constants, self.vocabulary)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..units import Units
+from ..data.units import Units
 from .equation import Equation
 from .selection import scores
 from .vocabulary import Vocabulary

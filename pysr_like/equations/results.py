@@ -78,7 +78,7 @@ class ResultsMixin:
         ``columns`` are by default the equation, its complexity, loss and score.
         With several outputs, ``indices`` holds one list for each.
         """
-        from .latex import PREAMBLE
+        from ..export.latex import PREAMBLE
 
         fronts = self._fronts()
         if len(fronts) == 1:
@@ -162,7 +162,7 @@ def row_digits(front: Front, position: int) -> int:
 
 
 def row_latex(front: Front, position: int, precision: int | None) -> str:
-    from .latex import to_latex
+    from ..export.latex import to_latex
 
     digits = row_digits(front, position) if precision is None else precision
     return to_latex(front.equation(position).sympy(), digits)
@@ -175,7 +175,7 @@ def _latex_table(
     precision: int | None,
     columns: Sequence[str] | None,
 ) -> str:
-    from . import latex
+    from ..export import latex
 
     available = [name for name in _SHOWN if name in front.summary]
     if columns is None:

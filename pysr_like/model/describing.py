@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from .. import checks
+from ..data.columns import Columns
+from ..data.units import Units
 from ..engine import journal
 from ..equations import Vocabulary
 from ..options import Options
@@ -16,8 +18,6 @@ from ..options.language import describe_operators, describe_template, describe_t
 from ..options.loss import describe_loss, is_objective
 from ..options.rules import describe_rules, variable_costs
 from ..options.run import describe_early_stop, describe_search
-from ..tables.columns import Columns
-from ..units import Units
 from .fitted import DTYPES
 
 Description = dict[str, Any]

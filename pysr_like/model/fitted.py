@@ -6,13 +6,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from ..data.columns import Columns
+from ..data.reader import Reader
+from ..data.units import Units
 from ..equations import Front, Template, Vocabulary
 from ..options import Options
 from ..remote import Remote
 from ..run import Checkpoint
-from ..tables.columns import Columns
-from ..tables.reader import Reader
-from ..units import Units
 
 DTYPES = {
     "Float64": "float64",

@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from .. import checks
-from ..analysis import assess
+from ..data.columns import Columns
+from ..data.reader import Reader
+from ..data.units import Units
 from ..engine import refresh_callbacks
 from ..equations import Equation, Vocabulary, check_selection
 from ..options import Options
@@ -14,12 +16,10 @@ from ..options.guesses import guess_trees
 from ..options.language import describe_type
 from ..options.loss import is_objective
 from ..remote import Remote
+from ..report import assess
 from ..run import Checkpoint, Output, Settings, search
 from ..run.stepping import OVERRUN_SECONDS
 from ..saving import plain_parameters
-from ..tables.columns import Columns
-from ..tables.reader import Reader
-from ..units import Units
 from .describing import Description, describe_language, describe_problem
 from .fitted import Fitted, reader_for, remote, vocabulary
 

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from .. import checks
+from ..data.columns import Columns
 from ..equations import parse
 from ..equations.operators import is_builtin
 from ..options import Options
 from ..run import Checkpoint, read_hall_of_fame
 from ..saving import plain_parameters
-from ..tables.columns import Columns
 from .describing import describe_language, describe_problem
 from .fitted import Fitted, remote, vocabulary
 

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..data.reader import notice_other_order, read_weights
 from ..equations import Equation
 from ..equations.tree import Tree
 from ..options import Options
 from ..options.loss import is_objective
 from ..remote import Remote
-from ..tables.reader import notice_other_order, read_weights
 from .fitted import Fitted, remote
 
 BASELINE_CANDIDATES = 64

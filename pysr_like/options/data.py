@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
-from ..tables import preprocessing
-from ..tables.columns import Columns
-from ..tables.reader import Reader, notice_other_order, read_weights
+from ..data import preprocessing
+from ..data.columns import Columns
+from ..data.reader import Reader, notice_other_order, read_weights
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from .. import checks
+from ..data.cells import plain
 from ..equations import Vocabulary, parse
 from ..remote import Remote
-from ..tables.cells import plain
 
 
 def guess_trees(

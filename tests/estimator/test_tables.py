@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pysr_like.data.reader import Reader
 from pysr_like.options.data import read_data
-from pysr_like.tables.reader import Reader
 
 NUMBERS = Reader(None)
 CLEAN = np.array([[1.0, 0.0], [2.0, 1.0], [3.0, 1.0]])

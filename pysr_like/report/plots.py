@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ..data.units import format_unit
 from ..equations import Equation, Front
 from ..equations.text import format_leaf
 from ..equations.tree import Node, fold
-from ..units import format_unit
 from .diagnosis import clear_knee
 from .sensitivity import Array
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .equation import Equation
-from .operators import is_builtin
-from .tree import Node
-from .vocabulary import Vocabulary
+from ..equations.equation import Equation
+from ..equations.operators import is_builtin
+from ..equations.tree import Node
+from ..equations.vocabulary import Vocabulary
 
 _OUR_NAMES = {"Add": "+", "Mul": "*", "Pow": "^", "ceiling": "ceil"}
 _RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh"}

@@ -28,7 +28,7 @@ def front_html(front: Front, marked: pd.DataFrame) -> str:
 
 
 def _formula(front: Front, position: int) -> str:
-    from ..equations.latex import to_latex
+    from ..export.latex import to_latex
 
     expression = front.table.iloc[position].get("sympy_format")
     if expression is None:

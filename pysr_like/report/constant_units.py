@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..data.units import Unit, Units, dimensions, format_unit, is_one, multiply
 from ..equations import Equation
 from ..equations.program import Step
-from ..units import Unit, Units, dimensions, format_unit, is_one, multiply
 
 _UNKNOWN = "?"
 _OPEN_TARGET = "[y]"

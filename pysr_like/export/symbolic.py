@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import sympy
 
-from .operators import Formula
-from .program import Program, Step, compile_tree
-from .tree import Tree
-from .vocabulary import Vocabulary
+from ..equations.operators import Formula
+from ..equations.program import Program, Step, compile_tree
+from ..equations.tree import Tree
+from ..equations.vocabulary import Vocabulary
 
 
 def to_sympy(tree: Tree, constants: Sequence[Any], vocabulary: Vocabulary) -> Any:

@@ -1,8 +1,8 @@
 import pytest
 
-from pysr_like.analysis.constant_units import constant_units
+from pysr_like.data.units import Units
 from pysr_like.equations import Equation, Vocabulary, parse
-from pysr_like.units import Units
+from pysr_like.report.constant_units import constant_units
 
 
 @pytest.mark.parametrize(

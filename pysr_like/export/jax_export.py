@@ -7,10 +7,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from .namespaces import jax_namespace
-from .program import Program
+from ..equations.namespaces import jax_namespace
+from ..equations.program import Program
+from ..equations.vocabulary import Vocabulary
 from .symbolic import mapped_functions
-from .vocabulary import Vocabulary
 
 
 def to_jax(program: Program, constants: Sequence[Any], vocabulary: Vocabulary) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from .namespaces import torch_namespace
-from .program import Program
+from ..equations.namespaces import torch_namespace
+from ..equations.program import Program
+from ..equations.vocabulary import Vocabulary
 from .symbolic import mapped_functions
-from .vocabulary import Vocabulary
 
 
 class EquationModule(torch.nn.Module):

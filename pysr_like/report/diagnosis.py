@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ..data.units import format_unit, has_shifted_zero
 from ..equations import Front
 from ..equations.selection import heights, knee
 from ..equations.text import format_leaf, quote
 from ..equations.tree import is_constant
-from ..units import format_unit, has_shifted_zero
 from .constant_units import constant_units
 
 ROWS_PER_NODE = 10
