@@ -3,13 +3,13 @@ constants(candidate) = [node.value for node in candidate if L.has_value(node)]
 
 function refined(X, y, expression; weights=nothing, options...)
     problem = Problem(language, Dataset(X, y, weights); options...)
-    return constants(L.refined(L.Job(Search(problem), 1), tree(language, expression)))
+    return constants(L.refined(L.Job(SearchState(problem), 1), tree(language, expression)))
 end
 
 @testset "the Jacobian agrees with BigFloat differences" begin
     rng, X, compared = Xoshiro(5), uniform(8, (0.2, 0.9), (0.2, 0.9)), 0
     problem = Problem(language, Dataset(X, zeros(8)))
-    tape = L.Tape(problem, L.judge_sample(problem))
+    tape = L.Tape(problem, L.ranking_sample(problem))
     for _ in 1:300
         candidate = L.released(_ -> true, random_tree(rng, language, 2, 3))
         L.forward!(tape, L.load!(tape, candidate)) < 1e4 && L.backward!(tape) || continue

@@ -22,7 +22,7 @@ agree(a, b) = all(@. !(abs(a) < 1e6) | isapprox(a, b; rtol=1e-5, atol=1e-7))
             for rewrite! in (L.expand!, L.divide_through!)
                 changed = L.clone(formula)
                 rewrite!(shop, changed) || continue
-                values = L.values_of(shop, L.normalise!(shop.words, changed))
+                values = L.values_of(shop, L.normalize!(shop.words, changed))
                 @test values === nothing || agree(expected, values)
             end
             compared += 1
@@ -33,7 +33,7 @@ end
 
 @testset "formulas are written short" begin
     language = language_of()
-    words = L.Vocabulary(language, [true, true, false])
+    words = L.OperatorSet(language, [true, true, false])
     for (long, short) in (
         :(x1 * x1 * x2 * x2 / (x3 * x3)) => :(square(x1 * x2 / x3)),
         :(x1 + x2 - x1 + 0.0 * x3) => :x2,

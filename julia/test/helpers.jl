@@ -51,7 +51,7 @@ end
 targets(law, X) = [law(row...) for row in eachrow(X)]
 
 function searched(problem; steps=40, options...)
-    search = Search(problem; options...)
+    search = SearchState(problem; options...)
     while search.steps < steps && !is_settled(search)
         step!(search)
     end

@@ -47,7 +47,7 @@ end
 
 @testset "a formula with as many constants as rows is not shortened without end" begin
     X = uniform(12, (1, 3), (1, 3), (1, 3))
-    search = Search(Problem(language_of(), Dataset(X, randn(Xoshiro(0), 12)); rules=Rules(; maxsize=68)))
+    search = SearchState(Problem(language_of(), Dataset(X, randn(Xoshiro(0), 12)); rules=Rules(; maxsize=68)))
     foreach(_ -> step!(search), 1:4)
     # Work is counted, so a job that ran on would leave its island deep in debt.
     @test maximum(island -> island.debt, search.islands) < L.ITERATION_WORK

@@ -42,6 +42,6 @@ end
 @testset "guesses, and a search with no time" begin
     X, y, problem = noisy_problem(300)
     guess = tree(language, :(square(x1) / (x2 + 0.7) + sin(2.9 * x2)))
-    @test only(front(Search(problem; guesses=[guess]))).loss < 0.003
-    @test !isempty(front(step!(Search(problem), Deadline(0.0))))
+    @test only(front(SearchState(problem; guesses=[guess]))).loss < 0.003
+    @test !isempty(front(step!(SearchState(problem), Deadline(0.0))))
 end

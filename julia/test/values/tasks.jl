@@ -69,7 +69,7 @@ triples(more...) = language_of(
 
 "Search until the fit is exact and has settled, or for `steps` steps."
 function searched(problem; steps, seed=0)
-    search = Search(problem; seed)
+    search = SearchState(problem; seed)
     while search.steps < steps && !is_settled(search)
         step!(search)
     end

@@ -23,7 +23,7 @@ best(search) = front(search)[end]
         end
     end
     problem = task(logic(nothing), &, grid(0:1, 0:1), miss)
-    bank = LawSearch.current_bank(Job(Search(problem), 1))
+    bank = LawSearch.current_bank(Job(SearchState(problem), 1))
     found = Dict{UInt8,Int}()
     for entry in 1:LawSearch.entry_count(bank)
         tree = LawSearch.append_entry!(Node[], bank, entry)
@@ -72,7 +72,7 @@ end
 @testset "strings do not grow without bound where the loss is flat" begin
     language = language_of(Text, rng -> rand(rng, ("a", "b")), (2, *))
     search = searched(task(language, s -> "?" * s, [["p"], ["q"], ["r"], ["s"]], miss); steps=1)
-    trees = [member.tree for island in search.islands if island isa LawSearch.Evolution for member in island.population]
+    trees = [member.tree for island in search.islands if island isa LawSearch.GeneticIsland for member in island.population]
     @test maximum(node -> LawSearch.has_value(node) ? length(node.value.text) : 0, reduce(vcat, trees)) < 1000
 end
 
@@ -88,7 +88,7 @@ end
     with_limit(maxsize) = task(modular(Val(17)), x -> mod(x^5 + 2, 17), grid(0:16), distance; rules=Rules(; maxsize))
     saved = snapshot(searched(with_limit(7); steps=1))
     members(maxsize) = sum(rescore!(restore(with_limit(maxsize), saved), true).islands) do island
-        island isa LawSearch.Evolution ? length(island.population) : 0
+        island isa LawSearch.GeneticIsland ? length(island.population) : 0
     end
     @test members(9) > 0 == members(1)
 end
@@ -111,10 +111,10 @@ end
 @testset "the evolution strategy descends a staircase, where slopes are zero" begin
     X = randn(Xoshiro(0), 30, 1)
     loss = hidden((a, b) -> floor(1000abs(a - b)), X, 2.3 .* X[:, 1] .- 0.7)
-    job = Job(Search(Problem(ARITHMETIC, Dataset(X, zeros(30)); loss)), 1)
+    job = Job(SearchState(Problem(ARITHMETIC, Dataset(X, zeros(30)); loss)), 1)
     line = [constant(1.0), variable(1), call(2, 2), constant(1.0), call(1, 2)]
     for _ in 1:3
-        line = LawSearch.evolved(job, line; generations=200, patience=40)
+        line = LawSearch.evolution_strategy(job, line; generations=200, patience=40)
     end
     @test [line[1].value, line[4].value] ≈ [2.3, -0.7] atol = 2e-3
 end

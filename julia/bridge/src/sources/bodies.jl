@@ -56,7 +56,7 @@ function with_builtin_kernels(dialect::Dialect, bodies::Dict{Int,Tree})
     known = copy(operators)
     for (position, body) in bodies, (spelling, code) in SPELLINGS
         (; name, arity), twin = operators[position], BUILTIN_OPERATORS[code]
-        body == spelling && arity == twin.arity && (known[position] = Operator(name, arity, twin.f, twin.kernel, code))
+        body == spelling && arity == twin.arity && (known[position] = Operator(name, arity, twin.f, twin.kernel, code, twin.properties))
     end
     return Dialect(dialect.values, Language(domain, known), dialect.home, dialect.sources)
 end

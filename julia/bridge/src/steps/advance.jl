@@ -18,7 +18,7 @@ function report!(run::Run)
     if archive != run.reported
         run.reported = copy(archive)
         # On a large table the front costs a pass over all rows, so it waits to be asked for.
-        if problem.judge === problem.data
+        if problem.ranking_data === problem.data
             report["front"] = front_rows(problem, front(search))
         else
             report["leaders"] = front_rows(problem, archive)
@@ -27,7 +27,7 @@ function report!(run::Run)
     return report
 end
 
-function meets(@nospecialize(condition), search::Search)
+function meets(@nospecialize(condition), search::SearchState)
     try
         return LawSearch.is_satisfied!(search, condition)
     catch error

@@ -1,6 +1,6 @@
 "One output's search, for the length of a fit."
 mutable struct Run
-    const search::Search
+    const search::SearchState
     "The user's early stop, `(loss, complexity) -> Bool`, or `nothing`."
     const condition::Any
     "Of the description and the data, so that a warm start can tell whether they changed."
@@ -31,7 +31,7 @@ function serve(::Val{:start}, request::Request)
         problem = invokelatest(build_problem, description, X, y, weights; output=index, is_late)::Problem
         identity = Int(fingerprint(Any[y, weights, output["guesses"]], common))
         deadline = deadline_in(request["seconds"]::Float64 + GRACE_SECONDS)
-        search, continues = invokelatest(begin_search, problem, request, output, identity, deadline)::Tuple{Search,Bool}
+        search, continues = invokelatest(begin_search, problem, request, output, identity, deadline)::Tuple{SearchState,Bool}
         push!(RUNS, Run(search, invokelatest(early_stop, description), identity, LawSearch.Archive()))
         push!(reports, setindex!(invokelatest(report!, RUNS[end])::Request, continues, "continues"))
     end
@@ -60,7 +60,7 @@ function begin_search(problem::Problem, request::Request, output::Request, ident
     state = output["state"]
     search, continues = isnothing(state) ? nothing : restored(problem, state["search"]), false
     if isnothing(search)
-        search = Search(problem; seed=request["seed"]::Int, islands=request["description"]["search"]["islands"]::Int)
+        search = SearchState(problem; seed=request["seed"]::Int, islands=request["description"]["search"]["islands"]::Int)
     else
         is_unchanged = scores_as_before(search, deadline)
         continues = is_unchanged && state["fingerprint"] == identity
@@ -89,7 +89,7 @@ function restored(problem::Problem, @nospecialize(saved))
 end
 
 "The user's code may read files or global variables, which no fingerprint covers. False if time runs out."
-function scores_as_before(search::Search, deadline::Deadline)
+function scores_as_before(search::SearchState, deadline::Deadline)
     scorer = Scorer(search.problem)
     return all(search.archive) do member
         LawSearch.has_passed(deadline) && return false

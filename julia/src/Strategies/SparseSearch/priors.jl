@@ -1,0 +1,246 @@
+"""
+Every number that tunes this strategy. Each is a probability unless it says otherwise, and the
+`_odds` under one heading are weighed against each other. A benchmark may set any of them.
+"""
+Base.@kwdef mutable struct Priors
+    # Subsamples: rows at each level, and the columns beyond which the first has twice as many.
+    level_rows::NTuple{3,Int} = (64, 256, 2048)
+    many_columns::Int = 16
+    "Relative weights stop growing where the target's square is this share of the median's."
+    relative_floor::Float64 = 0.04
+
+    # Restarts
+    "Edits that a restart gets without progress, and the fall in `cost` that counts as progress."
+    patience::Int = 250
+    least_progress::Float64 = 0.04
+    "The price of a node, in logarithm of loss, by which progress is judged."
+    progress_price::Float64 = 0.05
+    first_relative::Float64 = 0.5
+    later_relative::Float64 = 0.4
+    narrow_mask::Float64 = 0.5
+    "The least share of the size allowance, and the powers that skew it on noisy and on clean data."
+    least_allowance::Float64 = 0.25
+    allowance_skew::NTuple{2,Float64} = (0.5, 1.5)
+    "The front has levelled off when its last third lowers the loss by less than this factor."
+    levelled_ratio::Float64 = 3.0
+    promising_climb::Float64 = 0.9
+    other_climb::Float64 = 0.3
+    "A formula climbs a level if its loss is within this factor of the best of its size."
+    climbing_slack::Float64 = 1.3
+    "The unexplained share beyond which noise is heavy, and the chance of then skipping the first level."
+    heavy_noise::Float64 = 0.01
+    skip_first_level::Float64 = 0.8
+    known_prefactor::Float64 = 0.5
+    "Once the law is found, a job does this share of its work."
+    work_after_exact::Float64 = 0.25
+
+    # An edit
+    refit_family::Float64 = 0.025
+    release_all::Float64 = 0.5
+    shrink_first::Float64 = 0.1
+    shrink_by_deleting::Float64 = 0.5
+    shrink_only::Float64 = 0.6
+    crossover::Float64 = 0.06
+    skip_repeat::Float64 = 0.9
+    "Selection: the range of the tournament's size, and of its price of a node beside the usual one."
+    tournament::UnitRange{Int} = 2:8
+    selection_price::NTuple{2,Float64} = (0.1, 2.5)
+    "A candidate leaves the population once this many outdo it."
+    most_betters::Int = 3
+
+    # Moves
+    add_term_odds::Float64 = 12.0
+    replace_factors_odds::Float64 = 14.0
+    open_bracket_odds::Float64 = 12.0
+    add_power_odds::Float64 = 6.0
+    add_wave_odds::Float64 = 3.0
+    delete_part_odds::Float64 = 8.0
+    free_powers_odds::Float64 = 7.0
+    change_power_odds::Float64 = 5.0
+    change_column_odds::Float64 = 2.0
+    change_curve_odds::Float64 = 7.0
+    change_function_odds::Float64 = 5.0
+    bend_sum_odds::Float64 = 3.0
+    add_constant_odds::Float64 = 3.0
+    perturb_odds::Float64 = 2.0
+    rewrite_odds::Float64 = 6.0
+    redraw_block_odds::Float64 = 10.0
+    cut_across_odds::Float64 = 8.0
+
+    # Where a move acts: on the outermost sum, and not on any sum at random
+    guided_at_top::Float64 = 0.3
+    curve_at_top::Float64 = 0.6
+    bend_at_top::Float64 = 0.5
+    bracket_site::Float64 = 0.2
+
+    # Guided moves
+    share_factors::Float64 = 0.35
+    shared_factor::Float64 = 0.7
+    keep_all_factors::Float64 = 0.4
+    drop_all_factors::Float64 = 0.3
+    keep_other_factor::Float64 = 0.85
+    "A new exponential, a new bracket, a bracket around old factors."
+    bracket_odds::NTuple{3,Float64} = (0.2, 0.35, 0.45)
+    bracket_keeps_power::Float64 = 0.6
+    bracket_takes_factor::Float64 = 0.25
+    bracket_basic_only::Float64 = 0.2
+    wake_columns::Float64 = 0.5
+    largest_power::Float64 = 12.0
+    wave_of_column::Float64 = 0.5
+    "A wave multiplies a term; stands alone; multiplies a column; multiplies part of a term."
+    wave_odds::NTuple{4,Float64} = (0.4, 0.3, 0.15, 0.15)
+    keep_old_wave::Float64 = 0.4
+    "The range of the step between scanned frequencies, in radians across the data."
+    frequency_step::NTuple{2,Float64} = (0.5, 2.5)
+
+    # Random moves
+    delete_term::Float64 = 0.5
+    admit_all_columns::Float64 = 0.4
+    admit_column::Float64 = 0.4
+    free_many_terms::Float64 = 0.3
+    free_power::Float64 = 0.4
+    step_power::Float64 = 0.7
+    "A new constant's size beside its sum's."
+    small_constant::Float64 = 0.1
+    perturb_term::Float64 = 0.6
+    perturb_sign::Float64 = 0.2
+    donate_top_term::Float64 = 0.5
+    donate_term::Float64 = 0.5
+    donation_replaces_term::Float64 = 0.3
+    donation_replaces_factor::Float64 = 0.5
+
+    # Curve moves
+    saturating_curve::Float64 = 0.15
+    bracket_curve::Float64 = 0.3
+    rising_bracket::Float64 = 0.7
+    bare_function::Float64 = 0.85
+    curve_of_column::Float64 = 0.4
+    curve_absorbs::Float64 = 0.25
+    absorbed_factor::Float64 = 0.7
+    curve_of_curve::Float64 = 0.15
+    curve_of_inverse::Float64 = 0.1
+    curve_offset::Float64 = 0.7
+    redraw_part::Float64 = 0.9
+    redraw_as_curve::Float64 = 0.85
+    redraw_terms::Float64 = 0.6
+    redraw_constant::Float64 = 0.6
+    redraw_keeps_columns::Float64 = 0.4
+    drop_function::Float64 = 0.3
+    bend_all_terms::Float64 = 0.6
+    bend_term::Float64 = 0.6
+    bend_by_power::Float64 = 0.35
+    cut_by_level::Float64 = 0.3
+    cut_keeps_sum::Float64 = 0.7
+
+    # Rewrites
+    "Factor out, divide through, expand, push inside, regroup logarithms, shift a phase."
+    rewrite_kind_odds::NTuple{6,Float64} = (0.35, 0.15, 0.15, 0.15, 0.1, 0.1)
+    factor_number::Float64 = 0.15
+    "Coefficients within this share of each other are tried as one."
+    equal_coefficients::Float64 = 0.02
+    unify_copies::Float64 = 0.3
+    divide_by_lowest::Float64 = 0.35
+    divide_by_factor::Float64 = 0.5
+    push_whole_factor::Float64 = 0.5
+    merge_logarithms::Float64 = 0.8
+
+    # Features
+    "A product of columns; that times a function or bracket; one of those; two of those."
+    term_odds::NTuple{4,Float64} = (0.35, 0.3, 0.3, 0.05)
+    "The chance of one more column in a product: alone, beside a factor, as an argument, squared, beside a pair."
+    more_columns::NTuple{5,Float64} = (0.7, 0.35, 0.6, 0.4, 0.2)
+    "An argument is a column, a product, a pair, or a product with a pair."
+    argument_odds::NTuple{4,Float64} = (0.25, 0.55, 0.1, 0.1)
+    "A bracket is a pair, two squares, a saturation, one beside a function, or one beside a product."
+    binomial_odds::NTuple{5,Float64} = (0.15, 0.1, 0.1, 0.07, 0.58)
+    function_factor::Float64 = 0.6
+    function_base::Float64 = 0.25
+    argument_from_parts::Float64 = 0.4
+    unsquared_pair::Float64 = 0.5
+    pair_is_difference::Float64 = 0.75
+    squared_binomial::Float64 = 0.25
+    negative_binomial::Float64 = 0.35
+    prefer_exp::Float64 = 0.25
+    shifted_log::Float64 = 0.3
+    bell::Float64 = 0.2
+    centred_bell::Float64 = 0.7
+    decaying_exp::Float64 = 0.65
+    centred_function::Float64 = 0.3
+    centred_is_logistic::Float64 = 0.8
+    column_argument::Float64 = 0.6
+    constant_argument::Float64 = 0.4
+    round_scale::Float64 = 0.6
+    steep_scale::Float64 = 0.3
+    "The ranges of an argument's typical size, and of its width when it is centred."
+    argument_size::NTuple{2,Float64} = (0.2, 8.0)
+    centred_width::NTuple{2,Float64} = (2.0, 16.0)
+    pure_argument::Float64 = 0.75
+    unbalanced_term::Float64 = 0.3
+    pure_term::Float64 = 0.5
+
+    # The dictionary
+    "The logarithm of the factor by which each node of a feature worsens its score."
+    feature_price::Float64 = 0.02
+    "How many features are built from the population's own parts, as terms and as bases of powers."
+    own_features::NTuple{2,Int} = (72, 24)
+    part_keeps_factor::Float64 = 0.5
+    "For each random block that is screened."
+    monomial_block::Float64 = 0.15
+    "The chance of taking the best feature left: in a move, and early and late in forward selection."
+    greed::NTuple{3,Float64} = (0.55, 0.6, 0.9)
+
+    # Families
+    "A polynomial, monomials, or random blocks."
+    block_odds::NTuple{3,Float64} = (0.2, 0.2, 0.6)
+    sum_with_logarithms::Float64 = 0.3
+    sum_with_constant::Float64 = 0.6
+    product_with_exp::Float64 = 0.6
+    product_from_columns::Float64 = 0.85
+    dense_ratio::Float64 = 0.4
+    exact_pair::Float64 = 0.5
+    prefactor_from_units::Float64 = 0.5
+    "The range of how near a fitted power must be to a whole one, for a prefactor."
+    prefactor_tolerance::NTuple{2,Float64} = (0.03, 0.3)
+    lone_column_separates::Float64 = 0.9
+    other_factor_separates::Float64 = 0.2
+
+    # Fitting and pruning
+    "The range of the price of a node, in logarithm of loss."
+    pruning_price::NTuple{2,Float64} = (0.005, 0.15)
+    plain_powers::Float64 = 0.6
+    "A child is dropped above this multiple of the least loss at its size."
+    child_slack::Float64 = 1.5
+    "What breaking a rule adds to the size of a formula that is kept as a stepping stone."
+    broken_rule_nodes::Int = 4
+    "What a fit to the ranking rows might gain: from relative weights, from the top level, from a lower one."
+    hoped_gain::NTuple{3,Float64} = (2.0, 1.02, 1.4)
+    shorten_by_rewriting::Float64 = 0.65
+    "Shortening deletes a part and adds a constant; deletes one; changes a function; only prunes."
+    shortening_odds::NTuple{4,Float64} = (0.2, 0.4, 0.1, 0.3)
+end
+
+priors(problem::Problem) = tuned(Priors, problem)
+
+# The powers that parts are drawn with. Repeats make one likelier.
+const MONOMIAL_POWERS = (1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, -1, -1, -1, 2, 2, 2, -2, 0.5, 3)
+const BRACKET_POWERS = (-1, -1, -1, -1, -1, 2, 2, -2, 0.5, -0.5)
+const FUNCTION_POWERS = (1, 1, 1, 1, 1, 1, 1, 2, 2, -1)
+const OPENED_BRACKET_POWERS = (1, 1, -1, -1, -1, -1, -0.5, -0.5, 0.5, -2, 2)
+const CURVE_BRACKET_POWERS = (-1, -1, -1, 1, -2, 0.5, -0.5, 2)
+const CURVE_FUNCTION_POWERS = (1, 1, 1, 1, 2, -1)
+const SATURATION_POWERS = (1, -1, -1)
+const BENDING_POWERS = (-1, -1, 2, 2, 0.5)
+const BASIC_POWERS = (2.0, -1.0, 3.0, 0.5, -2.0, 4.0, 1.5, -0.5)
+
+"Factors on an argument that laws often have."
+const ROUND_SCALES = (1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 2.0, 2π)
+
+"How many kinds of function a narrow mask allows."
+const KINDS_OF_FUNCTION = (0, 1, 1, 1, 1, 2, 2, 2)
+
+"Kinds of law: what stands outside, and what inside. The first restarts of a search take them in turn."
+const FAMILIES = [
+    (:none, :product), (:none, :sum), (:none, :ratio), (:inverse, :sum), (:root, :sum), (:exp, :sum),
+    (:function, :product), (:none, :product), (:none, :sum), (:none, :ratio), (:function, :sum), (:root, :ratio),
+    (:exp, :ratio), (:function, :ratio), (:none, :product),
+]

@@ -1,0 +1,84 @@
+"What one thread needs to draw, evaluate and fit formulas on a subsample."
+struct Workspace
+    problem::Problem
+    priors::Priors
+    ops::OperatorSet
+    rng::Xoshiro
+    level::Int
+    fitter::Fitter
+    program::Program
+    "Running sums of the chance of drawing each column."
+    column_odds::Vector{Float64}
+    qr::IncrementalQR
+    "How many of the dictionary's random blocks are in use."
+    open_blocks::Int
+    "Sums from the island's better formulas, and blocks of features built on them."
+    parts::Vector{Sum}
+    own_blocks::Vector{FeatureBlock}
+end
+
+function operator_set(problem::Problem)
+    return shared(problem, :operator_set) do
+        OperatorSet(problem.language, [all(>(0), x) for x in ranking_sample(problem).data.columns])
+    end::OperatorSet
+end
+
+function with_workspace(
+    f::F, problem::Problem, rng::Xoshiro, level::Int, relative::Bool; step::Int=0, mask::UInt=FULL_MASK
+) where {F}
+    ops, rows = masked(operator_set(problem), mask), level_rows(problem, level)
+    return with_fitter(problem, level_sample(problem, level, relative)) do fitter
+        borrowing(() -> IncrementalQR(rows), IncrementalQR, problem, level) do qr
+            odds, blocks = cumsum(column_weights(problem)), open_blocks(rows, step)
+            f(Workspace(problem, priors(problem), ops, rng, level, fitter, Program(ops), odds, qr, blocks, [], []))
+        end
+    end
+end
+
+sample_of(space::Workspace) = space.fitter.tape.sample
+row_count(space::Workspace) = space.fitter.tape.rows
+spend!(space::Workspace, work::Real) = space.fitter.tape.work += work
+
+chance(space::Workspace, probability::Real) = rand(space.rng) < probability
+log_uniform(space::Workspace, low::Real, high::Real) = low * (high / low)^rand(space.rng)
+random_sign(space::Workspace) = rand(space.rng, (-1.0, 1.0))
+random_or_nothing(space::Workspace, items::Vector) = isempty(items) ? nothing : rand(space.rng, items)
+
+"The formula itself with probability `at_top`, and else any of its sums."
+random_sum(space::Workspace, formula::Sum, at_top::Float64) =
+    chance(space, at_top) ? formula : rand(space.rng, all_sums(formula))
+
+"A factor for which `keep` holds, with its term; or `nothing`."
+function random_factor_of(keep::F, space::Workspace, formula::Sum) where {F}
+    return random_or_nothing(space, [(t, f) for t in all_terms(formula) for f in t.factors if keep(f)])
+end
+
+"Compile the formula onto the tape, and return its free numbers."
+load!(space::Workspace, formula::Sum) = load!(space.fitter.tape, compile!(space.program, formula))
+
+"The formula's value on each row, until the tape is next used; `nothing` if any is invalid."
+function values_of(space::Workspace, formula::Sum)
+    tape = space.fitter.tape
+    forward!(tape, load!(space, formula))
+    values = view(predictions(tape).data, predictions(tape).offset .+ (1:(tape.rows)))
+    return isfinite(sum(values)) ? values : nothing
+end
+
+function copied_values_of(space::Workspace, formula::Sum)
+    values = values_of(space, formula)
+    return values === nothing ? nothing : collect(values)
+end
+
+"A loss as its distance above perfect. All that are within rounding come out equal, and above zero."
+floored_excess(sample::Sample, loss::Float64) = max(loss, sample.exact_loss) - sample.perfect_loss + floatmin(Float64)
+
+"Whether a `floored_excess` shows that the subsample has nothing more to teach."
+is_at_floor(space::Workspace, excess::Float64) = excess <= floored_excess(sample_of(space), -Inf)
+
+"Fit the formula's free numbers in place, and return them with the `floored_excess`."
+function fit_formula!(space::Workspace, formula::Sum; iterations::Int=12, tolerance::Float64=3e-3)
+    values = load!(space, formula)
+    loss = fit!(space.fitter, values; iterations, tolerance)
+    isfinite(loss) && write_back!(space.program, values)
+    return values, floored_excess(sample_of(space), loss)
+end

@@ -1,2 +1,0 @@
-include("kernels.jl")
-include("evaluator.jl")

@@ -1,6 +1,0 @@
-include("errors.jl")
-include("tree.jl")
-include("elementary.jl")
-include("operators.jl")
-include("language.jl")
-include("plain.jl")

@@ -1,6 +1,0 @@
-include("units.jl")
-include("rules.jl")
-include("dataset.jl")
-include("losses.jl")
-include("rounding.jl")
-include("definition.jl")

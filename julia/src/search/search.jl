@@ -1,6 +1,0 @@
-include("archive.jl")
-include("job.jl")
-include("gate.jl")
-include("steps.jl")
-include("front.jl")
-include("snapshot.jl")
