@@ -52,10 +52,9 @@ function rehearse_fit(description, X, y, weights=nothing; guesses=[])
     rehearsed("losses"; description, trees=[tree], X, y, weights)
 end
 
-"A large table, a warm start and a cluster's step."
+"A warm start and a cluster's step."
 function rehearse_long_run(X, y)
     description = example_description()
-    description["search"] = (; description["search"]..., batch_size=20)
     output = (; guesses=[], y, weights=nothing)
     start(state) = rehearsed("start"; description, X, outputs=[(; output..., state)], seed=0, seconds=60.0)
     start(nothing)
@@ -70,11 +69,20 @@ function rehearse_long_run(X, y)
     rehearsed("finish")
 end
 
+"With one odd row, which has to join the sample."
+function rehearse_large_table()
+    X = randn(Xoshiro(0), 12_000, 2)
+    rehearse_fit(example_description(), X, setindex!(X[:, 1] .* X[:, 2], 50.0, 7))
+    rehearse_fit(example_description(), X, X[:, 1] .* X[:, 2], rand(Xoshiro(1), 0.0:20.0, 12_000))
+end
+
 function rehearse_numbers()
     X = randn(Xoshiro(0), 40, 2)
     y = 2.5 .* cos.(X[:, 1]) .+ X[:, 2] .^ 2
     rehearse_fit(example_description(), X, y)
     rehearse_long_run(X, y)
+    rehearse_large_table()
+    rehearse_fit(example_description(), X, X[:, 1] .* X[:, 2] .+ 1.5)
     metres, area = [0.0, 1, 0, 0, 0, 0, 0], [0.0, 2, 0, 0, 0, 0, 0]
     units = (; X=Any[Any[zero(metres)...], Any[metres...]], y=Any[Any[area...]], dimensionless_constants=false)
     rehearse_fit(example_description(; units, early_stop=1e-9), X, y, ones(40); guesses=[[Any["c", 1.0]]])

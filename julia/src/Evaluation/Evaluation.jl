@@ -1,13 +1,17 @@
-"x"
+"Running trees over rows, and differentiating real ones."
 module Evaluation
 
-using ..Expressions: BUILTIN_OPERATORS, CALL, Hardware, Kernel, Language, Operator, Shortcut, Tree, VARIABLE
-using ..Expressions: Vectorised, record_failure!
+using ..Expressions: @code_str, ARITHMETIC_WORK, BUILTIN_OPERATORS, CALL, CONSTANT, Hardware, Kernel, Language
+using ..Expressions: Operator, PARAMETER, Shortcut, Tree, VARIABLE, VECTORISED_WORK, Vectorised, guarded, numbers
+using ..Expressions: real_value, unit_slope
 
-export BLOCK_ROWS, Evaluator, Frame, Slice, columns_of, evaluate, evaluate!, evaluate_block!, fill_rows!, run!
-export run_builtin!
+export BLOCK_ROWS, Dependence, Evaluator, Frame, LINEAR, Slice, Tape, VARYING, backward!, columns_of, evaluate
+export evaluate!, evaluate_block!, fill_rows!, forward!, jacobian_column, load!, operator_at, root_adjoints
+export root_values, run!, run_builtin!, seek!
 
 include("kernels.jl")
 include("evaluator.jl")
+include("tape.jl")
+include("derivatives.jl")
 
 end

@@ -62,7 +62,9 @@ end
     end
     furthest <= reach(limit) && return nothing
     @simd ivdep for i in 1:(frame.rows)
-        reach(Float64(input[i])) > reach(limit) && (result[i] = @inline apply(f, (input[i],)))
+        if reach(Float64(input[i])) > reach(limit)
+            result[i] = @inline apply(f, (input[i],))
+        end
     end
     return nothing
 end
@@ -81,14 +83,14 @@ end
 end
 
 function run_guarded!(language::Language, operator::Operator, @nospecialize frame::Frame)
-    try
-        run!(operator.kernel, frame)
-        is_valid = language.domain.is_valid
-        return is_valid === nothing || all_valid(is_valid, frame)::Bool
-    catch error
-        record_failure!(language, operator.name, error)
-        return false
+    is_valid = language.domain.is_valid
+    # Untyped, so that the closure is not compiled again for each type of frame.
+    untyped = Ref{Frame}(frame)
+    succeeded = guarded(language, operator.name) do
+        run!(operator.kernel, untyped[])
+        is_valid === nothing || all_valid(is_valid, untyped[])::Bool
     end
+    return succeeded === true
 end
 
 function all_valid(is_valid::F, frame::Frame) where {F}

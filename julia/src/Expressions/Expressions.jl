@@ -1,11 +1,13 @@
-"x"
+"Trees, the values and operators that they are made of, and their plain form."
 module Expressions
 
-export @code_str, BUILTIN_OPERATORS, CALL, CONSTANT, Domain, Hardware, InputError, Kernel, Language, Node, Operator
-export PARAMETER, SCALAR_WORK, Shortcut, Tree, VARIABLE, Vectorised, argument_spans, bits, builtin, call, constant
-export fold, from_plain, guarded, has_value, is_real, numbers, parameter, position_of, real_power, real_sqrt
-export record_failure!, shape_hash, span, spliced, to_plain, tree_hash, tree_spans, variable, vector_cos, vector_log
-export vector_sin, with_value
+export @code_str, ALIKE, ARITHMETIC_WORK, BUILTIN_OPERATORS, CALL, COMPARES, CONSTANT, Coordinates, Domain, GATED
+export Hardware, InputError, Kernel, Language, Node, Operator, PARAMETER, POWER_OF, PRODUCT, PRODUCT_PLUS, Properties
+export QUOTIENT, RAISED, SIGNS, Shortcut, Tree, VARIABLE, VECTORISED_WORK, Vectorised, append_floats!, argument_spans
+export bits, builtin, call, constant, fold, from_plain, guarded, has_arithmetic, has_narrow_floats, has_value
+export is_exponent, is_real, is_round, map_scalars, normal_log, numbers, parameter, position_of, real_constant
+export real_power, real_sqrt, real_value, rounding_error, scaled, shape_hash, span, spliced, to_plain, tree_at
+export tree_hash, tree_spans, unit_slope, variable, vector_cos, vector_log, vector_sin, with_value
 
 include("errors.jl")
 include("tree.jl")
@@ -14,6 +16,8 @@ include("guarded_functions.jl")
 include("operators.jl")
 include("builtins.jl")
 include("language.jl")
+include("coordinates.jl")
+include("precision.jl")
 include("plain.jl")
 
 end

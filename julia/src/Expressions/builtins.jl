@@ -42,7 +42,7 @@ end
 
 let smooth = true, arc = (; smooth, within_one=true)
     in_base, in_exponent = (_, a, b) -> b * real_power(a, b - 1), (v, a, _) -> v * LOG(a)
-    define("^", 2, real_power, in_base, in_exponent; smooth, common=true, units=RAISED, branch=(a, b) -> a < 0 && b < 0)
+    define("^", 2, real_power, in_base, in_exponent; smooth, common=true, units=RAISED)
     define("cbrt", 1, cbrt, (v, _) -> inv(3v * v); smooth, units=POWER_OF, power=1 / 3, inverse=(y -> y^3, y -> 3y^2))
     define("log2", 1, Guarded(log2, >(0)), (_, x) -> inv(x * log(2)); smooth, divides=true)
     define("log10", 1, Guarded(log10, >(0)), (_, x) -> inv(x * log(10)); smooth, divides=true)

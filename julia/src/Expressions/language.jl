@@ -64,3 +64,17 @@ end
 position_of(language::Language, code::Int) = something(findfirst(op -> op.code == code, language.operators), 0)
 
 call(language::Language, position::Int) = call(position, language.operators[position].arity)
+
+"Whether the operators can write sums of products."
+function has_arithmetic(language::Language)
+    is_given(code) = position_of(language, code) != 0
+    return is_given(code"*") && (is_given(code"+") || is_given(code"-"))
+end
+
+"Whether the node at `i` is the exponent of a power."
+function is_exponent(language::Language, tree::Tree, i::Int)
+    return i < length(tree) && tree[i + 1].kind == CALL && language.operators[tree[i + 1].index].code == code"^"
+end
+
+"A constant in the precision of a real language."
+real_constant(language::Language, x::Float64) = constant(language.domain.type === Float32 ? Float32(x) : x)

@@ -27,7 +27,7 @@ Base.@kwdef struct Properties
     inverse::Union{Nothing,NTuple{2,Function}} = nothing
     "1 if it is even, -1 if it is odd, and 0 if that is not to be used."
     parity::Int = 0
-    "For an operator with poles: a function of its arguments that changes only across one."
+    "For an operator with many poles: a function of its argument that changes only across one."
     branch::Any = nothing
     "Whether it is infinite where its last argument is zero."
     divides::Bool = false

@@ -83,3 +83,9 @@ end
 function tree_hash(tree::Tree)
     return foldl((h, node) -> has_value(node) ? hash(node.value, h)::UInt : h, tree; init=shape_hash(tree))
 end
+
+real_value(node::Node) = node.value isa Float64 ? node.value::Float64 : Float64(node.value::Float32)
+
+"Whether a real constant is a small whole number or half, as no fit leaves one by chance."
+is_round(x::Float64) = abs(x) <= 16 && isinteger(2x)
+is_round(node::Node) = node.kind == CONSTANT && is_round(real_value(node))

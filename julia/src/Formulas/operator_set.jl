@@ -42,12 +42,6 @@ end
 has_division(ops::OperatorSet) = has(ops, code"/") || has(ops, code"inv") || has(ops, code"^")
 has_roots(ops::OperatorSet) = has(ops, code"sqrt") || has(ops, code"^")
 
-"Whether the operators can write sums of products."
-function has_arithmetic(language::Language)
-    is_given(code) = position_of(language, code) != 0
-    return is_given(code"*") && (is_given(code"+") || is_given(code"-"))
-end
-
 const HIGHEST_PLAIN_POWER = 8.0
 
 "The nearest power that needs no fitted constant."

@@ -7,7 +7,7 @@ function tree_of(ops::OperatorSet, formula::Sum)
     return any(node -> node.kind == CALL && node.index == 0, tree) ? nothing : tree
 end
 
-number(ops::OperatorSet, x::Float64) = [constant(ops.language.domain.type === Float32 ? Float32(x) : x)]
+number(ops::OperatorSet, x::Float64) = [real_constant(ops.language, x)]
 
 # These take over their first argument.
 called!(ops::OperatorSet, code::Int, a::Tree) = push!(a, call(ops.positions[code], 1))

@@ -1,21 +1,24 @@
-"x"
+"One island's share of a step: its random stream, its counted work, and the front as it sees it."
 module Jobs
 
-using Random: Xoshiro, randperm, shuffle
-using ..Expressions: Tree, guarded, is_real
-using ..Evaluation: evaluate!
-using ..Problems: Dataset, Objective, Problem, RowLoss, Scorer, category_ranks, complexity, excess, is_exact, is_opaque
-using ..Problems: loss_to_beat, obeys_rules, row_count, row_loss, score, shared, subset
+using Random: Xoshiro, shuffle
+using ..Expressions: Language, Tree, from_plain
+using ..Problems: BlackBox, Composite, Dataset, FEWEST_CASES, Floor, Problem, Regression, Scorer, category_ranks
+using ..Problems: complexity, excess, is_within_rounding, obeys_rules, ranking_rows, row_count, score, shared
+using ..Problems: shuffled_rows, subset, tuned, value_hashes
+import ..Expressions: to_plain
 
-export Archive, Deadline, FEWEST_CASES, Island, Job, MOST_CASES, Member, admission_threshold, admit!, case_scorer
-export diverse_rows, fixed_cases, has_cases, has_passed, has_predictions, is_cut_short, is_one_tree, is_over
-export is_worth_keeping, island_from_plain, leading_rows, loss_on_row, on_credit, oversize, prediction_work
-export predictions, ranking_rows, row_errors!, rows_scorer, score!, scoring_work, spend!, still_obeys_rules
-export unexplained_share, useful_size, value_bytes, value_hashes, value_work, weighted_choice, weighted_index, work!
+export Archive, Deadline, FITTING_ROWS, ITERATION_WORK, Island, Job, LEAST_GAIN, MOST_CASES, Member, NO_DEADLINE
+export admission_threshold, admit!, diverse_rows, hard_places, has_exact, has_passed, is_cut_short, is_exact, is_over
+export is_worth_keeping, island_from_plain, leading_data, members_from_plain, on_credit, oversize, prediction_work
+export score!, scoring_work, settings, spend!, steps_per_iteration, still_obeys_rules, unexplained_share, useful_size
+export value_bytes, value_work, weighted_choice, weighted_index, with_time_to_finish, work!
 
 include("archive.jl")
+include("deadline.jl")
+include("costs.jl")
 include("job.jl")
-include("cases.jl")
 include("drawing.jl")
+include("cases.jl")
 
 end

@@ -1,6 +1,6 @@
 """
-A scored tree. Members are ranked by `merit`: the loss, made worse for a tree that is fragile or is
-unsafe between the data's rows.
+A scored tree. Members are ranked by `penalized_loss`: the loss, made worse for a tree that is large,
+fragile or unsafe between the data's rows. It is the floor's perfect loss for an exact tree alone.
 """
 struct Member
     tree::Tree
@@ -11,24 +11,44 @@ end
 
 Member(tree::Tree, complexity::Int, loss::Float64) = Member(tree, complexity, loss, loss)
 
+"Whether the member is exact on the ranking rows."
+is_exact(problem::Problem, member::Member) = member.penalized_loss == problem.floor.perfect
+
 "Whether a member from before a change of rules keeps them, at the same complexity."
 function still_obeys_rules(problem::Problem, member::Member)
     return complexity(problem, member.tree) == member.complexity && obeys_rules(problem, member.tree)
 end
 
-"A Pareto front: complexity rises and merit falls."
+"A Pareto front: complexity rises and penalized loss falls."
 const Archive = Vector{Member}
 
-"The merit that a tree of this complexity must beat to enter."
-function admission_threshold(archive::Archive, problem::Problem, complexity::Int)
-    place = findlast(member -> member.complexity <= complexity, archive)
-    return place === nothing ? Inf : loss_to_beat(problem, archive[place].penalized_loss, archive[place].complexity < complexity)
+"The least gain that counts, as a share of the loss: where fitted constants can turn more nodes into a trifle, and elsewhere."
+const LEAST_FITTED_GAIN, LEAST_GAIN = 1e-4, 1e-7
+
+"The loss that another equation must beat, so that a gain at rounding level earns nothing."
+function loss_to_beat(floor::Floor, loss::Float64, larger::Bool)
+    isfinite(loss) || return loss
+    if is_within_rounding(floor, loss)
+        return loss <= floor.perfect ? -Inf : floor.perfect + excess(floor, loss) * (larger ? 0.5 : 0.99)
+    end
+    return loss - floor.rounding / 2 - (larger && floor.fits_noise ? LEAST_FITTED_GAIN : LEAST_GAIN) * excess(floor, loss)
 end
 
-"Add the member if it earns a place, dropping those that it outdoes. Says whether it did."
-function admit!(archive::Archive, problem::Problem, member::Member)
-    member.penalized_loss < admission_threshold(archive, problem, member.complexity) || return false
-    bar = loss_to_beat(problem, member.penalized_loss)
+function penalized_loss_to_beat(archive::Archive, floor::Floor, complexity::Int)
+    place = findlast(member -> member.complexity <= complexity, archive)
+    return place === nothing ? Inf : loss_to_beat(floor, archive[place].penalized_loss, archive[place].complexity < complexity)
+end
+
+"No tree of this complexity enters unless its loss is below this. Within rounding, losses do not rank trees."
+function admission_threshold(archive::Archive, problem::Problem, complexity::Int)
+    (; floor), bar = problem, penalized_loss_to_beat(archive, problem.floor, complexity)
+    return bar > floor.perfect && floor.rounding > 0 ? max(bar, nextfloat(floor.perfect + floor.rounding)) : bar
+end
+
+"Add the member if it earns a place, dropping those that it dominates. Says whether it did."
+function admit!(archive::Archive, floor::Floor, member::Member)
+    member.penalized_loss < penalized_loss_to_beat(archive, floor, member.complexity) || return false
+    bar = loss_to_beat(floor, member.penalized_loss, true)
     filter!(other -> other.complexity < member.complexity || other.penalized_loss < bar, archive)
     insert!(archive, count(other -> other.complexity < member.complexity, archive) + 1, member)
     return true
@@ -37,4 +57,15 @@ end
 "The loss of the most accurate member, as a share of the simplest one's."
 function unexplained_share(problem::Problem, archive::Archive)
     return excess(problem, archive[end].loss) / excess(problem, archive[1].loss)
+end
+
+function to_plain(language::Language, members::Vector{Member})
+    return map(members) do (; tree, complexity, loss, penalized_loss)
+        plain = to_plain(language, tree)
+        Dict{String,Any}("tree" => plain, "complexity" => complexity, "loss" => loss, "merit" => penalized_loss)
+    end
+end
+
+function members_from_plain(language::Language, rows::AbstractVector)
+    return Member[Member(from_plain(language, r["tree"]), r["complexity"], r["loss"], r["merit"]) for r in rows]
 end

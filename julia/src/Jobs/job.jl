@@ -1,15 +1,5 @@
-"When to cut a step short: at a `time()`, or once another thread sets `stop`."
-struct Deadline
-    time::Float64
-    stop::Threads.Atomic{Bool}
-end
-
-Deadline(time::Real=Inf) = Deadline(time, Threads.Atomic{Bool}(false))
-
-has_passed(deadline::Deadline) = deadline.stop[] || (deadline.time < Inf && time() >= deadline.time)
-
 """
-A proposer and its state. A subtype provides
+A proposer and its state. A subtype has a field `debt`, and provides
 
 - `work!(island, job)`: `propose!` trees until `is_over(job)`, drawing only on `job.rng`;
 - `to_plain(language, island)`: a `Dict{String,Any}` of plain data with a `"kind"`;
@@ -33,15 +23,31 @@ mutable struct Job
     const deadline::Deadline
     "Scores on the ranking rows."
     const scorer::Scorer
+    "The problem's settings by type, where no lock is needed to read them."
+    const settings::IdDict{Any,Any}
     "Work left, in units of about a nanosecond. It is counted and never timed."
     work::Float64
     evaluations::Int
     const max_evaluations::Int
 end
 
+function Job(
+    problem::Problem, rng::Xoshiro;
+    step::Int=0, archive::Archive=Archive(), deadline::Deadline=NO_DEADLINE, work::Float64=Inf, max_evaluations::Int=typemax(Int),
+)
+    return Job(problem, rng, step, archive, deadline, Scorer(problem), IdDict(), work, 0, max_evaluations)
+end
+
+settings(::Type{S}, job::Job) where {S} = get!(() -> tuned(S, job.problem), job.settings, S)::S
+
 "Whether a limit of the user's is reached. Unlike the job's work, these may not be overspent."
 is_cut_short(job::Job) = job.evaluations >= job.max_evaluations || has_passed(job.deadline)
 is_over(job::Job) = job.work <= 0 || is_cut_short(job)
+
+has_exact(job::Job) = !isempty(job.archive) && is_exact(job.problem, job.archive[end])
+
+"The most complexity worth trying: the limit, or that of an exact equation."
+useful_size(job::Job) = has_exact(job) ? job.archive[end].complexity : job.problem.rules.maxsize
 
 function spend!(job::Job, work::Real, evaluations::Int=0)
     job.work -= work
@@ -55,25 +61,6 @@ function on_credit(f::F, island::Island, job::Job) where {F}
     f()
     island.debt = max(0.0, -job.work)
     return nothing
-end
-
-"The work of computing one value: far more for a type that allocates."
-function value_work(problem::Problem)
-    type = problem.language.domain.type
-    return isbitstype(type) ? 1.0 + sizeof(type)::Int / 16 : 30.0
-end
-
-"The work of scoring a tree. An objective's cost is unknown, so each call counts the same."
-function scoring_work(problem::Problem, tree::Tree, rows::Int)
-    return is_opaque(problem.loss) ? 25_000.0 : prediction_work(problem, tree, rows)
-end
-
-function prediction_work(problem::Problem, tree::Tree, rows::Int)
-    # Where a table is one or two large values, comparing them is the cost.
-    rows < 4 && !isbitstype(problem.language.domain.type) && return 8000.0
-    is_real(problem) && return 600 + length(tree) * (15 + 0.15rows)
-    overhead = problem.loss isa Objective && !is_opaque(problem.loss) ? 4000 : 800
-    return overhead + (length(tree) + 2) * (40 + rows * value_work(problem) / 2)
 end
 
 "The loss of a tree, paid for from the job's work."

@@ -1,39 +1,39 @@
-"x"
+"Fitting the constants of a tree, and making them simple."
 module Optimize
 
 using LinearAlgebra: dot
-using Random: Xoshiro, shuffle!
-using ..Expressions: @code_str, BUILTIN_OPERATORS, CALL, CONSTANT, Hardware, Language, Node, Operator, PARAMETER, Tree
-using ..Expressions: VARIABLE, constant, has_value, is_real, numbers, parameter, real_sqrt, span, spliced, tree_hash
-using ..Expressions: vector_cos, vector_sin, with_value
-using ..Evaluation: Evaluator, Frame, Slice, evaluate_block!, fill_rows!, run!
-using ..Problems: Dataset, Elementwise, Problem, RowLoss, Scorer, SquaredError, block_loss, borrowing, extreme_rows
-using ..Problems: has_narrow_floats, is_exact, is_opaque, loss_limits, random_rows, row_loss, sampled_rows, shared
-using ..Problems: subset, total_weight, validity
-using ..Jobs: FEWEST_CASES, Job, case_scorer, has_predictions, is_cut_short, is_one_tree, leading_rows, oversize
-using ..Jobs: prediction_work, ranking_rows, rows_scorer, score!, value_bytes, value_hashes
-import ..Expressions: guarded
-import ..Problems: row_count
-import ..Jobs: predictions, spend!
+using Random: shuffle!
+using ..Expressions: CALL, Coordinates, Language, Node, Tree, VARIABLE, append_floats!, constant, guarded
+using ..Expressions: has_narrow_floats, has_value, is_exponent, is_real, is_round, map_scalars, parameter, real_sqrt
+using ..Expressions: rounding_error, span, spliced, tree_at, tree_hash, with_value
+using ..Evaluation: Dependence, Evaluator, LINEAR, Slice, Tape, VARYING, backward!, evaluate_block!, forward!
+using ..Evaluation: jacobian_column, root_adjoints, root_values, seek!
+using ..Losses: Loss, SquaredError, gradient_and_curvature
+using ..Problems: Dataset, Floor, LARGE_TABLE, Opaque, Predictive, Problem, Regression, Scorer, at_own_scales
+using ..Problems: block_loss, borrowing, excess, has_scalars, hidden_error, is_well_formed, is_within_rounding
+using ..Problems: predictions, ranking_rows, shared, subset, table_floor, total_weight, validity, weight_of
+using ..Jobs: Deadline, FITTING_ROWS, Job, LEAST_GAIN, NO_DEADLINE, has_passed, is_cut_short, leading_data, oversize
+using ..Jobs: prediction_work, score!, value_bytes, with_time_to_finish
+import ..Evaluation: load!
+import ..Problems: floor_of, row_count
+import ..Jobs: spend!
 
-export Coordinates, EvolutionStrategy, FITTING_ROWS, Fitter, MOST_FITTED_ROWS, POLE_PENALTY, Sample, Targets
-export back_substitute!, backward!, bfgs, changed_value, covariance!, crosses_pole, dot_product, evolution_strategy
-export fit!, fitting_scorer, fold_constants, forward!, generation!, guiding_targets, has_exact, has_pole, has_scalars
-export hill_climb, hold!, is_round, jacobian_column, least_squares, load!, map_scalars, optimize_constants, patience
-export random_step, ranking_sample, real_value, refined, refitted, rescaled_at_times, residuals, snapped, targets_vary
-export tree_at, with_fitter, with_last_bits_changed
+export Block, EvolutionStrategy, Fitter, LeastSquares, Sample, Targets, back_substitute!, bfgs, changed_value
+export converge!, decimal_text, difference_step, dot_product, each_block, evaluate_at!, evolution_strategy
+export fold_constants, generation!, hill_climb, hold!, immovable, inner_product, inverse_hessian!, kept_sample
+export least_squares, levenberg_marquardt!, optimize_constants, patience, plain_loss!, random_step, rescaled_at_times
+export seed_adjoints!, with_fitter, with_system
 
-include("sample.jl")
-include("tape.jl")
-include("derivatives.jl")
+include("linear_algebra.jl")
 include("normal_equations.jl")
 include("levenberg_marquardt.jl")
+include("fitter.jl")
+include("differences.jl")
 include("snapping.jl")
-include("poles.jl")
-include("coordinates.jl")
-include("descent.jl")
+include("bfgs.jl")
 include("evolution_strategy.jl")
 include("hill_climbing.jl")
+include("folding.jl")
 include("constants.jl")
 
 end

@@ -1,76 +1,85 @@
-"""
-The tree with each subtree that has no variable replaced by its value, where that is valid.
-Unless `always`, only where that adds no scalars.
-"""
-function fold_constants(job::Job, tree::Tree; always::Bool=false)
-    for root in reverse(eachindex(tree))
-        tree[root].kind == CALL || continue
-        range = span(tree, root)
-        any(i -> tree[i].kind == VARIABLE, range) && continue
-        value = value_of_constant_tree(job.scorer.evaluator, tree[range])
-        value === nothing && continue
-        leaf = [constant(something(value))]
-        isbits(leaf[1].value) || value_bytes(leaf[1].value) <= oversize(job.problem) || continue
-        # More numbers to tune would cost more than the saved nodes are worth.
-        scalar_count(job, leaf) > max(scalar_count(job, tree[range]), 1) && !always && continue
-        return fold_constants(job, spliced(tree, range, leaf); always)
-    end
-    return tree
-end
+# A tree's final constants, by the best method that its criterion allows.
 
-function scalar_count(job::Job, tree::Tree)
-    return has_scalars(job.problem) ? length(Coordinates(job.problem.language, tree).origin) : 0
-end
-
-function value_of_constant_tree(evaluator::Evaluator{T}, tree::Tree) where {T}
-    result = evaluate_block!(evaluator, tree, Vector{T}[], 0, 1)
-    return result === nothing || isnan(validity(result[1])) ? nothing : Some(result[1])
-end
-
-"Rows enough to fit the constants of a promising tree."
-const FITTING_ROWS = 512
-
-function fitting_scorer(problem::Problem)
-    rows = shared(() -> subset(problem.ranking_data, leading_rows(problem, FITTING_ROWS)), problem, :polish_rows)
-    return Scorer(problem, rows)::Scorer
-end
-
-"The tree with its constants tuned to convergence on the ranking rows, and made simple if that costs nothing."
-function optimize_constants(job::Job, tree::Tree)
+"The tree with its constants tuned to convergence on `data`, and made simple if that costs nothing."
+function optimize_constants(job::Job, tree::Tree, @nospecialize(data::Dataset = job.problem.ranking_data))::Tree
     (; problem) = job
-    problem.tune_constants && any(has_value, tree) && !is_cut_short(job) || return tree
-    is_real(problem) && return refined(job, tree)
-    has_scalars(problem) || return hill_climb(job, job.scorer, tree)
-    if has_predictions(problem)
-        fitted = least_squares(job, Targets(fitting_scorer(problem)), tree; iterations=30, tolerance=1e-4)
-        if ranking_rows(problem) > FITTING_ROWS
-            fitted = least_squares(job, Targets(job.scorer), fitted; iterations=3, tolerance=1e-4)
-        end
-        is_cut_short(job) && return tree
-        score!(job, fitted) <= score!(job, tree) && (tree = fitted)
+    problem.tune_constants && any(has_value, tree) || return tree
+    has_scalars(problem) || return hill_climb(job, scorer_for(job, data), tree)
+    return optimize_scalars(problem.criterion, job, tree, data)
+end
+
+scorer_for(job::Job, @nospecialize(data::Dataset)) = data === job.scorer.data ? job.scorer : Scorer(job.problem, data)
+
+function optimize_scalars(criterion::Regression, job::Job, tree::Tree, @nospecialize(data::Dataset))
+    return least_squares_optimum(job, tree, data, criterion.loss)
+end
+
+function optimize_scalars(criterion::Predictive, job::Job, tree::Tree, @nospecialize(data::Dataset))
+    (; problem), scorer, fitted = job, scorer_for(job, data), tree
+    if data === problem.ranking_data && (ranking_rows(problem) > FITTING_ROWS || !(criterion.loss isa SquaredError))
+        few = Targets(Scorer(problem, leading_data(problem, FITTING_ROWS)))
+        fitted = least_squares(job, few, tree; iterations=30, tolerance=1e-4)
     end
-    return snapped(job, bfgs(job, tree; iterations=12))
+    criterion.loss isa SquaredError && return least_squares_optimum(job, fitted, data, criterion.loss)
+    is_cut_short(job) && return tree
+    is_better = fitted !== tree && score!(job, fitted, Inf, scorer) <= score!(job, tree, Inf, scorer)
+    return descended(job, is_better ? fitted : tree, scorer)
 end
 
-function refitted(job::Job, tree::Tree)
-    (; problem) = job
-    is_real(problem) && return with_fitter(fitter -> refined(problem, fitter, tree), problem, final_sample(problem))
-    targets = Targets(Scorer(problem, final_rows(problem)))
-    return least_squares(job, targets, tree; iterations=8, tolerance=1e-7)
+optimize_scalars(::Opaque, job::Job, tree::Tree, @nospecialize(data::Dataset)) = descended(job, tree, scorer_for(job, data))
+
+"The tree with its constants tuned and snapped by the loss alone."
+function descended(job::Job, tree::Tree, @nospecialize(scorer::Scorer))
+    coordinates, untyped = Coordinates(job.problem.language, bfgs(job, tree, scorer; iterations=12)), Ref{Scorer}(scorer)
+    point = snap_blindly!(copy(coordinates.origin), job.problem.floor, job.deadline) do trial, bound
+        loss_at!(job, coordinates, trial, bound, untyped[])
+    end
+    return something(tree_at(coordinates, point), coordinates.tree)
 end
 
-"The tree with each scalar that is near a simple number set to it, if the loss is then no worse."
-function snapped(job::Job, tree::Tree)
+"Within rounding the noise is that of rounding, which is relative: under it, small rows pin down what large ones hide."
+function least_squares_optimum(job::Job, tree::Tree, data::Dataset, loss::Loss)
+    @nospecialize data loss
+    (; problem), result = job, fitted_and_snapped(job, tree, data, loss)
+    floor, scorer = data === problem.ranking_data ? problem.floor : table_floor(problem), scorer_for(job, data)
+    is_at_floor(candidate) = is_within_rounding(floor, score!(job, candidate, floor.perfect + floor.rounding, scorer))
+    floor.rounding > 0 && is_at_floor(result) && hidden_error(problem, result, data) > 0 || return result
+    precise = fitted_and_snapped(job, tree, at_own_scales(problem, data), SquaredError())
+    return is_at_floor(precise) ? precise : result
+end
+
+function fitted_and_snapped(job::Job, tree::Tree, data::Dataset, loss::Loss)
+    @nospecialize data loss
     coordinates = Coordinates(job.problem.language, tree)
-    point = coordinates.origin
-    allowed = max(loss_at!(job, coordinates, point), job.problem.perfect_loss + job.problem.rounding_loss)
-    isfinite(allowed) || return tree
-    for margin in (1e-9, 4e-3), (i, x) in enumerate(coordinates.origin)
-        simple = abs(x) < margin ? 0.0 :
-                 something(simple_number(x, margin, margin), short_decimal(x, margin, margin), x)
-        simple != x && point[i] == x || continue
-        trial = setindex!(copy(point), simple, i)
-        loss_at!(job, coordinates, trial, allowed) <= allowed && (point = trial)
+    point, fixed = copy(coordinates.origin), immovable(job, coordinates)
+    round = is_real(job.problem.language.domain) ? BitVector(is_round(node) for node in tree if has_value(node)) : fixed
+    with_system(job, coordinates, data, loss) do system
+        fit_and_snap!(system, point, fixed, round, with_time_to_finish(job.deadline))
     end
     return something(tree_at(coordinates, point), tree)
+end
+
+"Call `f` with the least-squares system of a tree's constants on rows that the problem keeps hold of."
+function with_system(f, job::Job, coordinates::Coordinates, data::Dataset, loss::Loss; central::Bool=false)
+    @nospecialize f data loss
+    (; problem) = job
+    problem.criterion isa Regression || return f(DifferenceFit(job, target_blocks(problem, data), coordinates; central))
+    return with_fitter(problem, kept_sample(problem, data, loss)) do fitter
+        load!(fitter, [has_value(node) ? parameter(node.value) : node for node in coordinates.tree])
+        result = f(fitter)
+        spend!(job, fitter)
+        return result
+    end
+end
+
+"The constants that are structure: exponents for which any other value is invalid or breaks the units."
+function immovable(job::Job, coordinates::Coordinates)
+    (; tree, origin, language, ranges), result = coordinates, falses(length(coordinates.origin))
+    for i in eachindex(tree)
+        is_exponent(language, tree, i) && length(ranges[i]) == 1 || continue
+        j = only(ranges[i])
+        moved = tree_at(coordinates, setindex!(copy(origin), origin[j] * (1 - 1e-3), j))
+        result[j] = !is_well_formed(job.problem.rules, language, moved) || !isfinite(score!(job, moved))
+    end
+    return result
 end

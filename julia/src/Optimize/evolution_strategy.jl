@@ -59,7 +59,7 @@ function evolution_strategy(job::Job, tree::Tree; generations::Int, patience::In
     for _ in 1:generations
         point, loss = generation!(strategy, job, coordinates)
         best, least, stale = loss < least ? (point, loss, 0) : (best, least, stale + 1)
-        (stale >= patience || is_exact(job.problem, least)) && break
+        (stale >= patience || is_within_rounding(job.problem, least)) && break
     end
     return something(tree_at(coordinates, best), tree)
 end

@@ -1,122 +1,102 @@
-"A tape, with room for the equations of a step in all its constants and in its linear ones."
-mutable struct Fitter
-    const tape::Tape
-    const all::NormalEquations
-    const linear::NormalEquations
-    const trial::Vector{Float64}
-    evaluations::Int
-end
+"""
+A loss as a function of a point of constants, which is near a sum of squares. A subtype has the fields
+`equations`, `trial` and `held` (the constants that may not move; empty for none), and provides
 
-Fitter(problem::Problem, sample::Sample) = Fitter(Tape(problem, sample), NormalEquations(), NormalEquations(), [], 0)
+- `loss_at!(system, point)`, which may first set the constants for which `is_projected` holds;
+- `each_block(f, system, point; slopes)`, which is false if the system is invalid there;
+- `spend!(system, work)`, `row_count(system)`, `floor_of(system)` and `is_quadratic(system)`.
+"""
+abstract type LeastSquares end
 
-"Call `f` with a fitter for the sample."
-function with_fitter(f::F, problem::Problem, sample::Sample) where {F}
-    return borrowing(() -> Fitter(problem, sample), Fitter, problem, sample) do fitter
-        fitter.tape.work, fitter.evaluations = 0.0, 0
-        return f(fitter)
+is_projected(::LeastSquares, ::Int) = false
+is_held(system::LeastSquares, j::Int) = !isempty(system.held) && system.held[j]
+
+"Form the normal equations at the point. False if there are none."
+function linearize!(system::LeastSquares, point::Vector{Float64})
+    equations = clear!(system.equations, length(point))
+    is_valid = each_block(system, point; slopes=true) do block
+        add_block!(equations, block)
+        spend!(system, forming_work(length(point), block.rows))
     end
+    return is_valid && equilibrate!(j -> is_held(system, j), equations)
 end
 
-"Damping that only keeps the equations of redundant constants solvable."
-const LEAST_DAMPING = 1e-14
-
-projects(tape::Tape) = tape.sample.loss isa SquaredError && !isempty(tape.linear)
-
-"""
-The loss at `constants`, once the linear ones among them have been set to their best values. This is
-variable projection (Golub and Pereyra), which lets the others take long steps along curved valleys.
-"""
-function projected_loss!(fitter::Fitter, constants::Vector{Float64})
-    (; tape, linear) = fitter
-    fitter.evaluations += 1
-    loss = forward!(tape, constants)
-    isfinite(loss) && projects(tape) && backward!(tape, LINEAR) || return loss
-    form!(linear, tape, tape.linear) && solve!(_ -> LEAST_DAMPING, linear) || return loss
-    for (j, k) in enumerate(tape.linear)
-        constants[k] += linear.move[j] * linear.scales[j]
-    end
-    return forward!(tape, constants, LINEAR)
-end
-
-linearized!(fitter::Fitter) = backward!(fitter.tape) && form!(fitter.all, fitter.tape, eachindex(fitter.tape.free))
+"Damping at the start, and that which only keeps the equations of redundant constants solvable."
+const FIRST_DAMPING, LEAST_DAMPING = 1e-7, 1e-14
+const MOST_ATTEMPTS = 6
 
 """
-Improve `constants` for the loaded tree by Levenberg–Marquardt, and return the loss. It stops once a
-step gains less than the fraction `tolerance`, and leaves the tape evaluated at the result.
+Improve the point by the method of Levenberg (1944) and Marquardt (1963), and return the loss. It
+stops once a step gains less than the fraction `tolerance`, or past the deadline after one step.
 """
-function fit!(fitter::Fitter, constants::Vector{Float64}; iterations::Int, tolerance::Float64)
-    (; tape, trial), (; gradient, scales, move) = fitter, fitter.all
-    loss, damping = projected_loss!(fitter, constants), 1e-7
-    resize!(trial, length(constants))
-    is_projected(j) = projects(tape) && tape.instructions[tape.free[j]].dependence == LINEAR
+function levenberg_marquardt!(
+    system::LeastSquares, point::Vector{Float64}; iterations::Int, tolerance::Float64, deadline::Deadline=NO_DEADLINE
+)
+    loss, damping = loss_at!(system, point), FIRST_DAMPING
     for _ in 1:iterations
-        isfinite(loss) && !isempty(constants) && linearized!(fitter) || break
-        unexplained = inner_product(residuals(tape), residuals(tape), tape.rows)
-        tried, at_trial, attempts = Inf, false, 0
-        while !(tried < loss) && (attempts += 1) <= 6
-            tape.work += 40 + 5length(constants)^2
-            if solve!(let damping = damping; j -> is_projected(j) ? LEAST_DAMPING : damping end, fitter.all)
-                dot_product(move, gradient) > 0.01tolerance * unexplained || break
-                @. trial = constants + move * scales
-                tried, at_trial = projected_loss!(fitter, trial), true
-            end
-            tried < loss || (damping = max(30damping, attempts > 2 ? 1e-3 : 1e-10))
-        end
-        if !(tried < loss)
-            at_trial && forward!(tape, constants)
-            break
-        end
+        isfinite(loss) && !isempty(point) && linearize!(system, point) || break
+        tried, damping = damped_step!(system, point, loss, damping, tolerance)
+        tried < loss || break
         gain, loss = loss - tried, tried
-        copyto!(constants, trial)
-        gain < tolerance * unexplained && damping < 0.1 && break
+        copyto!(point, system.trial)
+        (gain < tolerance * system.equations.unexplained && damping < 0.1) && break
+        has_passed(deadline) && break
         damping = max(damping / 20, LEAST_DAMPING)
     end
     return loss
 end
 
+"Raise the damping until a step lowers the loss, leaving that in `system.trial`. Gives its loss, and the damping."
+function damped_step!(system::LeastSquares, point::Vector{Float64}, loss::Float64, damping::Float64, tolerance::Float64)
+    (; equations), trial = system, resize!(system.trial, length(point))
+    for attempt in 1:MOST_ATTEMPTS
+        spend!(system, factoring_work(length(point)))
+        if solve!(let damping = damping; j -> is_projected(system, j) ? LEAST_DAMPING : damping end, equations)
+            dot_product(equations.move, equations.gradient) > 0.01tolerance * equations.unexplained || break
+            @. trial = point + equations.move * equations.scales
+            tried = loss_at!(system, trial)
+            tried < loss && return tried, damping
+        end
+        damping = max(30damping, attempt > 2 ? 1e-3 : 1e-10)
+    end
+    return Inf, damping
+end
+
 """
-After `fit!`, the inverse of JᵀJ, or `nothing`. Holding constant `i` a distance `d` from its best
+The inverse of JᵀJ at a fitted point, or `nothing`. Holding constant `i` a distance `d` from its best
 value costs about `d^2 / C[i, i]` of loss, and moves the others by `d * C[:, i] / C[i, i]`.
 """
-function covariance!(fitter::Fitter)
-    linearized!(fitter) && solve!(_ -> 1e-13, fitter.all) || return nothing
-    k, scales = length(fitter.all.scales), fitter.all.scales
-    result = zeros(k, k)
+function inverse_hessian!(system::LeastSquares, point::Vector{Float64})
+    (; equations), k = system, length(point)
+    linearize!(system, point) && solve!(_ -> 10LEAST_DAMPING, equations) || return nothing
+    result, scales = zeros(k, k), equations.scales
     for j in 1:k
         result[j, j] = 1.0
-        solve_cholesky!(view(result, :, j), fitter.all.factor)
+        solve_cholesky!(view(result, :, j), equations.factor)
         @inbounds for i in 1:k
             result[i, j] *= scales[i] * scales[j]
         end
-        scales[j] == 0 && (result[j, j] = Inf)
+        if scales[j] == 0
+            result[j, j] = Inf
+        end
     end
-    fitter.tape.work += 100 + k^3 + 12k^2
+    spend!(system, 100 + k^3 + 12k^2)
     return result
 end
 
-"Hold constant `i` at `value`, moving the rest as `covariance` says they would, and update it."
-function hold!(constants::Vector{Float64}, covariance::Matrix{Float64}, i::Int, value::Float64)
-    pivot, distance = covariance[i, i], value - constants[i]
+"Hold constant `i` at `value`, moving the rest as the inverse Hessian says they would, and update it."
+function hold!(constants::Vector{Float64}, inverse::Matrix{Float64}, i::Int, value::Float64)
+    pivot, distance = inverse[i, i], value - constants[i]
     constants[i] = value
     0 < pivot < Inf || return nothing
     @inbounds for j in eachindex(constants)
         j == i && continue
-        ratio = covariance[i, j] / pivot
+        ratio = inverse[i, j] / pivot
         constants[j] += distance * ratio
         for m in eachindex(constants)
-            covariance[m, j] -= ratio * covariance[m, i]
+            inverse[m, j] -= ratio * inverse[m, i]
         end
     end
-    covariance[:, i] .= 0.0
+    inverse[:, i] .= 0.0
     return nothing
 end
-
-"Charge the job for what a fitter has done since it was last charged."
-function spend!(job::Job, fitter::Fitter)
-    # A tape counts arithmetic. Cache misses and bookkeeping take as long again.
-    spend!(job, 2fitter.tape.work, fitter.evaluations)
-    fitter.tape.work, fitter.evaluations = 0.0, 0
-    return nothing
-end
-
-has_exact(job::Job) = !isempty(job.archive) && is_exact(job.problem, job.archive[end].loss)

@@ -1,38 +1,4 @@
-# Final constants: fitted to convergence, then made simple where the data allow it.
-
-"Whether a constant is a small whole number or half, as no fit leaves one by chance."
-is_round(node::Node) = node.kind == CONSTANT && abs(real_value(node)) <= 16 && isinteger(2real_value(node))
-
-"The tree with those constants made free for which `frees(position)` holds."
-function released(frees::F, tree::Tree) where {F}
-    return [node.kind == CONSTANT && frees(i) ? parameter(node.value) : node for (i, node) in enumerate(tree)]
-end
-
-"The tree with each fitted constant moved a few steps in its last place, up and down by turns."
-function with_last_bits_changed(tree::Tree)
-    steps = Ref(2)
-    return map(tree) do node
-        node.kind == CONSTANT && !is_round(node) || return node
-        return constant(nextfloat(node.value::Hardware, steps[] *= -1))
-    end
-end
-
-"Write fitted values to the free constants of `tree`."
-function store!(tree::Tree, tape::Tape, constants::Vector{Float64})
-    for (i, value) in zip(tape.free, constants)
-        tree[i] = parameter(value)
-    end
-    return tree
-end
-
-"Fit the free constants of `tree` in place, to convergence."
-function converge!(fitter::Fitter, tree::Tree)
-    constants = load!(fitter.tape, tree)
-    # Reweighting converges only linearly.
-    loss = fit!(fitter, constants; iterations=40, tolerance=fitter.tape.sample.loss isa SquaredError ? 1e-10 : 2e-6)
-    store!(tree, fitter.tape, constants)
-    return loss
-end
+# Constants become simple numbers where the data allow it.
 
 """
 The simplest number within `reach` of `x`, or `nothing`: an integer, a small fraction or one of π.
@@ -62,74 +28,112 @@ end
 # Rounding in binary misses the double nearest to a decimal at large exponents.
 decimal_text(x::Float64, digits::Int) = Base.Ryu.writeexp(x, digits - 1)
 
-"The loss that snapping may reach: about two standard errors' worth, and never a material one."
-function allowed_loss(sample::Sample, loss::Float64)
-    loss <= sample.exact_loss && return sample.exact_loss
-    isfinite(sample.perfect_loss) || return loss
-    return loss + (loss - sample.perfect_loss) * min(4 / row_count(sample), sample.loss isa SquaredError ? 4e-3 : 5e-4)
+"How much loss snapping may cost."
+struct Allowance
+    "The loss that may be reached, and how far that is above the best."
+    ceiling::Float64
+    slack::Float64
+    "The loss that chance alone would move by two standard errors."
+    noise::Float64
+    "Whether a constant may become 0. Amid noise that is for pruning to decide, which then drops its term."
+    allows_zero::Bool
 end
 
-"Fit the tree's constants, leaving the round ones alone unless the data refuse them."
-function fitted_keeping_round(fitter::Fitter, original::Tree)
-    (; tape) = fitter
-    tree = released(i -> !is_round(original[i]), original)
-    loss = converge!(fitter, tree)
-    # A whole exponent is structure: any other is invalid for a negative base or one with units.
-    is_exponent(i) = i < length(tree) && tape.instructions[i + 1].code == code"^"
-    freer = released(!is_exponent, tree)
-    frees_more = count(node -> node.kind == PARAMETER, freer) > length(tape.free)
-    frees_more && loss > tape.sample.exact_loss || return tree, loss
-    freer_loss = converge!(fitter, freer)
-    loss > allowed_loss(tape.sample, freer_loss) && return freer, freer_loss
-    return tree, forward!(tape, load!(tape, tree))
+"The most loss that snapping may cost, as a share: under squared error, and under a loss whose curvature is a guess."
+const MOST_SNAPPING_COST = (4e-3, 5e-4)
+
+"About two standard errors' worth, and never a material loss."
+function Allowance(system::LeastSquares, loss::Float64)
+    floor, rows = floor_of(system), row_count(system)
+    is_within_rounding(floor, loss) && return Allowance(floor.perfect + floor.rounding, floor.rounding, floor.rounding, true)
+    isfinite(floor.perfect) || return Allowance(loss, 0.0, Inf, false)
+    slack = excess(floor, loss) * min(4 / rows, MOST_SNAPPING_COST[is_quadratic(system) ? 1 : 2])
+    return Allowance(loss + slack, slack, 4 * excess(floor, loss) / rows, false)
 end
 
-"Fit the constants of a tree, and snap them one at a time while the loss stays within `allowed_loss`."
-function fitted_and_snapped(fitter::Fitter, original::Tree)
-    tree, loss = fitted_keeping_round(fitter, original)
-    length(tree) == 1 && has_value(tree[1]) && all(iszero, fitter.tape.sample.data.y) && return [constant(0.0)]
-    isfinite(loss) || return original
-    sample, refused = fitter.tape.sample, Int[]
-    ceiling = allowed_loss(sample, loss)
-    slack = loss <= sample.exact_loss ? ceiling - sample.perfect_loss : ceiling - loss
-    noise = max(slack, 4 * (loss - sample.perfect_loss) / row_count(sample))
-    while (covariance = covariance!(fitter)) !== nothing
-        snap = next_snap(tree, fitter.tape.free, covariance, slack, noise, refused)
-        snap === nothing && break
-        trial = setindex!(copy(tree), constant(snap[2]), snap[1])
-        if converge!(fitter, trial) <= ceiling
-            tree = trial
-        else
-            push!(refused, snap[1])
-            forward!(fitter.tape, load!(fitter.tape, tree))
-        end
+"The next constant among those `open` to try, with a better value for it; or `nothing`."
+function next_snap(point::Vector{Float64}, inverse::Matrix{Float64}, allowance::Allowance, open::Vector{Int})
+    spread(j, loss) = max(sqrt(abs(loss * inverse[j, j])), 4eps(point[j]))
+    reach(j) = spread(j, allowance.slack)
+    doubt(j) = spread(j, allowance.noise)
+    for j in open
+        allowance.allows_zero && abs(point[j]) <= reach(j) < Inf && return (j, 0.0)
     end
-    return tree
-end
-
-"A position and a better value for it. `slack` is the loss that may be given up, `noise` that of chance."
-function next_snap(
-    tree::Tree, free::Vector{Int}, covariance::Matrix{Float64}, slack::Float64, noise::Float64, refused::Vector{Int}
-)
-    spread(k, loss) = max(sqrt(abs(loss * covariance[k, k])), 4eps(real_value(tree[free[k]])))
-    open = findall(i -> !(i in refused), free)
-    for nearest in (simple_number, short_decimal), k in open
-        value = nearest(real_value(tree[free[k]]), spread(k, slack), spread(k, noise))
-        value === nothing || return (free[k], value)
+    for nearest in (simple_number, short_decimal), j in open
+        value = nearest(point[j], reach(j), doubt(j))
+        value === nothing || return (j, value)
     end
     # One constant of a law often stands in two places. The better-known value serves for both.
-    for k in open, m in eachindex(free)
-        x, twin = real_value(tree[free[k]]), abs(real_value(tree[free[m]]))
-        covariance[m, m] < covariance[k, k] / 100 && spread(k, noise) < abs(x) / 4 || continue
-        abs(abs(x) - twin) <= spread(k, slack) && return (free[k], copysign(twin, x))
+    for j in open, twin in open
+        inverse[twin, twin] < inverse[j, j] / 100 && doubt(j) < abs(point[j]) / 4 || continue
+        abs(abs(point[j]) - abs(point[twin])) <= reach(j) && return (j, copysign(point[twin], point[j]))
     end
     return nothing
 end
 
-"The tree with its constants fitted to a sample and written in the user's precision."
-function refined(problem::Problem, fitter::Fitter, tree::Tree)
-    narrow = problem.language.domain.type === Float32
-    return map(fitted_and_snapped(fitter, tree)) do node
-        has_value(node) ? constant(narrow ? Float32(real_value(node)) : real_value(node)) : node
+"""
+Snap the constants that are not `held` one at a time, and hold them. `keeps_ceiling!(trial)` says
+whether the loss allows it, and may move the rest. `inverse` says how far each may go.
+"""
+function snap!(
+    keeps_ceiling!::F, point::Vector{Float64}, held::BitVector, inverse::Matrix{Float64}, allowance::Allowance, deadline::Deadline
+) where {F}
+    open = findall(!, held)
+    while !has_passed(deadline) && (snap = next_snap(point, inverse, allowance, open)) !== nothing
+        (j, value), trial, narrowed = snap, copy(point), copy(inverse)
+        hold!(trial, narrowed, j, value)
+        filter!(!=(j), open)
+        held[j] = true
+        if trial == point || keeps_ceiling!(trial)
+            copyto!(point, trial)
+            inverse = narrowed
+        else
+            held[j] = false
+        end
     end
+    return point
+end
+
+"Fit to convergence: to a thirtieth of a standard error, or as near as reweighting gets, which converges only linearly."
+function converge!(system::LeastSquares, point::Vector{Float64}, deadline::Deadline)
+    tolerance = is_quadratic(system) ? (row_count(system) > LARGE_TABLE ? 1e-3 / row_count(system) : 1e-10) : 2e-6
+    return levenberg_marquardt!(system, point; iterations=all(system.held) ? 0 : 40, tolerance, deadline)
+end
+
+"Fit all but the `fixed` constants and snap them. Those that are `round` stay so unless the data refuse."
+function fit_and_snap!(system::LeastSquares, point::Vector{Float64}, fixed::BitVector, round::BitVector, deadline::Deadline)
+    held = copy!(system.held, fixed .| round)
+    loss = converge!(system, point, deadline)
+    if held != fixed && !is_within_rounding(floor_of(system), loss)
+        freer = copy(point)
+        copy!(held, fixed)
+        freer_loss = converge!(system, freer, deadline)
+        if loss > Allowance(system, freer_loss).ceiling
+            loss = freer_loss
+            copyto!(point, freer)
+        else
+            held .|= round
+        end
+    end
+    inverse = isfinite(loss) && !all(held) && !has_passed(deadline) ? inverse_hessian!(system, point) : nothing
+    inverse === nothing && return point
+    allowance, count_before = Allowance(system, loss), count(held)
+    snap!(point, held, inverse, allowance, deadline) do trial
+        loss_at!(system, trial) <= allowance.ceiling || converge!(system, trial, deadline) <= allowance.ceiling
+    end
+    count_before < count(held) < length(held) && converge!(system, point, deadline)
+    return point
+end
+
+"With no residuals to give errors, a constant is snapped if it is this near and the loss is no worse."
+const BLIND_MARGINS = (1e-9, 4e-3)
+
+function snap_blindly!(loss_at::F, point::Vector{Float64}, floor::Floor, deadline::Deadline) where {F}
+    ceiling, held = max(loss_at(point, Inf), floor.perfect + floor.rounding), falses(length(point))
+    isfinite(ceiling) || return point
+    for margin in BLIND_MARGINS
+        inverse = [(i == j) * margin^2 for i in eachindex(point), j in eachindex(point)]
+        snap!(trial -> loss_at(trial, ceiling) <= ceiling, point, held, inverse, Allowance(ceiling, 1, 1, true), deadline)
+    end
+    return point
 end

@@ -1,23 +1,33 @@
-"x"
+"What makes an answer good: the data, the criterion that it is fitted to, the rules, and what counts as exact."
 module Problems
 
-using Random: Xoshiro, randperm
-using ..Expressions: @code_str, BUILTIN_OPERATORS, CALL, CONSTANT, Domain, Hardware, Language, Node, Operator
-using ..Expressions: PARAMETER, Tree, VARIABLE, argument_spans, bits, fold, has_value, record_failure!, span, variable
-using ..Evaluation: BLOCK_ROWS, Evaluator, Slice, columns_of, evaluate_block!
-import ..Expressions: is_real
+using Random: Xoshiro, randperm, shuffle!
+using ..Expressions: ALIKE, BUILTIN_OPERATORS, CALL, COMPARES, CONSTANT, Domain, GATED, Hardware, Language, Node
+using ..Expressions: Operator, PARAMETER, POWER_OF, PRODUCT, PRODUCT_PLUS, Properties, QUOTIENT, RAISED, SIGNS, Tree
+using ..Expressions: VARIABLE, argument_spans, fold, guarded, has_value, is_real, rounding_error, scaled, span
+using ..Expressions: variable, with_value
+using ..Evaluation: BLOCK_ROWS, Evaluator, Slice, columns_of, evaluate!, evaluate_block!
+using ..Losses: BatchLoss, Discrepancy, LinkedLoss, Loss, SquaredError, saturated, value
+import ..Losses: is_reweighable
 
-export COMPARE, DIMENSIONLESS, Dataset, Dimension, Elementwise, Objective, Problem, RowLoss, Rules, Scorer
-export SquaredError, Units, block_loss, borrowing, category_ranks, complexity, dimension_of, excess, extreme_rows
-export fits_data, has_narrow_floats, is_consistent, is_exact, is_opaque, is_open, is_well_formed, longest_path
-export loss_limits, loss_to_beat, obeys_rules, random_rows, row_count, row_loss, sampled_rows, score, shared, subset
-export total_weight, tuned, unified, validity, within_caps
+export BlackBox, Casewise, Composite, Criterion, DIMENSIONLESS, Dataset, Dimension, FEWEST_CASES, FewRows, Floor
+export LARGE_TABLE, Opaque, Predictive, Problem, Regression, RowWise, Rules, SamplePlan, Scorer, UNIT_TOLERANCE, Units
+export at_own_scales, block_loss, borrowing, cap_excess, category_ranks, classified, complexity, constant_units
+export dimension_of, excess, extreme_rows, floor_of, has_caps, has_scalars, has_targets, hidden_error, is_consistent
+export is_exact_on_table, is_one_tree, is_sampled, is_template, is_well_formed, is_within_rounding, longest_path
+export loss_on_row, mean_loss, mean_square, mean_target, obeys_rules, predictions, random_rows, ranking_rows
+export relative_weights, replanned, row_count, row_losses, score, shared, shuffled_rows, subsample, subset, table_floor
+export total_weight, tuned, validity, value_hashes, weight_of, weighted_rows, with_weights, wrong_rows
 
 include("units.jl")
 include("rules.jl")
 include("dataset.jl")
-include("losses.jl")
-include("rounding.jl")
+include("sampling.jl")
+include("criteria.jl")
+include("scoring.jl")
+include("floors.jl")
+include("memo.jl")
 include("definition.jl")
+include("exactness.jl")
 
 end

@@ -11,6 +11,8 @@ Dataset(X::AbstractMatrix{T}, y::Vector{T}, weights=nothing) where {T} = Dataset
 
 row_count(data::Dataset) = length(data.y)
 total_weight(data::Dataset) = data.weights === nothing ? Float64(row_count(data)) : sum(data.weights)
+weight_of(data::Dataset, row::Int) = data.weights === nothing ? 1.0 : @inbounds data.weights[row]
+weighted_rows(data::Dataset) = data.weights === nothing ? row_count(data) : count(>(0), data.weights)
 
 function subset(data::Dataset{T}, rows::Vector{Int}) where {T}
     columns = Vector{Vector{T}}(undef, length(data.columns))
@@ -21,46 +23,40 @@ function subset(data::Dataset{T}, rows::Vector{Int}) where {T}
     return Dataset{T}(columns, data.y[rows], weights, data.source_rows === nothing ? rows : data.source_rows[rows])
 end
 
-"`count` different rows out of `total`, in random order, in time that follows `count`."
-function random_rows(rng::Xoshiro, total::Int, count::Int)
-    2count > total && return randperm(rng, total)[1:min(count, total)]
-    return unique!(rand(rng, 1:total, 2count + 32))[1:count]
+with_weights(data::Dataset{T}, weights) where {T} = Dataset{T}(data.columns, data.y, weights, data.source_rows)
+
+function with_column(data::Dataset{T}, j::Int, column::Vector{T}) where {T}
+    # A copy of the targets, by which caches tell datasets apart.
+    return Dataset{T}(setindex!(copy(data.columns), column, j), copy(data.y), data.weights, data.source_rows)
 end
 
-"The rows where a real column is least or greatest, which is where equations first become invalid."
-extreme_rows(@nospecialize _::Dataset) = Int[]
-function extreme_rows(data::Dataset{<:Hardware})
-    rows = Int[]
-    for column in data.columns
-        low = high = column[1]
-        @simd for x in column
-            low, high = Base.FastMath.min_fast(low, x), Base.FastMath.max_fast(high, x)
-        end
-        push!(rows, findfirst(==(low), column), findfirst(==(high), column))
+"The table of the rows that carry weight."
+function without_masked_rows(@nospecialize data::Dataset)
+    weighted_rows(data)::Int < row_count(data)::Int || return data
+    (; columns, y, weights) = subset(data, findall(>(0), data.weights::Vector{Float64}))
+    return typeof(data)(columns, y, weights, nothing)
+end
+
+"A hash of each value."
+function value_hashes(values::Vector)
+    hashes = Vector{UInt}(undef, length(values))
+    for i in eachindex(values)
+        hashes[i] = hash(values[i], UInt(0))
     end
-    return rows
+    return hashes
 end
 
-"""
-For each row, how many rows up to it share its rarest category. Any column that could index the
-`parameters` may hold categories, and a parameter can be fitted only on a sample that has its rows.
-"""
-category_ranks(@nospecialize(data::Dataset), ::Int) = fill(typemax(Int), row_count(data)::Int)
-function category_ranks(data::Dataset{<:Hardware}, parameters::Int)
-    ranks = fill(typemax(Int), row_count(data))
-    for column in data.columns
-        all(x -> isinteger(x) && 1 <= x <= parameters, column) || continue
-        counts = zeros(Int, parameters)
-        for (row, category) in enumerate(column)
-            ranks[row] = min(ranks[row], counts[Int(category)] += 1)
-        end
+targets_vary(@nospecialize data::Dataset) = !allequal(value_hashes(data.y)::Vector{UInt})
+
+function mean_target(data::Dataset{T}) where {T<:Number}
+    return T(sum(row -> weight_of(data, row) * data.y[row], 1:row_count(data)) / total_weight(data))
+end
+
+"The weighted mean of the squared distances of the targets from `centre`."
+function mean_square(data::Dataset{T}, centre::T) where {T<:Number}
+    total = 0.0
+    @simd for row in 1:row_count(data)
+        total += weight_of(data, row) * abs2(data.y[row] * 1.0 - centre)
     end
-    return ranks
-end
-
-"About `count` rows at random, and with `parameters` to fit, up to `each` of every category."
-function sampled_rows(rng::Xoshiro, @nospecialize(data::Dataset), count::Int, parameters::Int; each::Int)
-    rows = random_rows(rng, row_count(data)::Int, count)
-    parameters == 0 && return rows
-    return union(rows, findall(<=(each), category_ranks(data, parameters)::Vector{Int}))
+    return total / total_weight(data)
 end

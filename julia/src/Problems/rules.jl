@@ -33,32 +33,36 @@ function longest_path(counts::F, tree::Tree) where {F}
     return maximum(fold((node, below) -> counts(node) + maximum(below; init=0), Int, tree))
 end
 
-function within_argument_caps(rules::Rules, tree::Tree, root::Int)
+"By how much the arguments of the call at `root` pass their caps."
+function argument_excess(rules::Rules, tree::Tree, root::Int)
     caps = get(rules.argument_caps, tree[root].index, nothing)
-    caps === nothing && return true
-    return all(zip(caps, argument_spans(tree, root))) do (cap, range)
-        cap < 0 || complexity(rules, tree[range]) <= cap
+    caps === nothing && return 0
+    return sum(zip(caps, argument_spans(tree, root))) do (cap, range)
+        cap < 0 ? 0 : max(complexity(rules, tree[range]) - cap, 0)
     end
 end
 
-function within_nesting_caps(rules::Rules, tree::Tree, root::Int)
-    return all(rules.nesting_caps) do (outer, inner, cap)
-        outer == tree[root].index || return true
+function nesting_excess(rules::Rules, tree::Tree, root::Int)
+    return sum(rules.nesting_caps; init=0) do (outer, inner, cap)
+        outer == tree[root].index || return 0
         below = tree[first(span(tree, root)):(root - 1)]
-        return longest_path(node -> node.kind == CALL && node.index == inner, below) <= cap
+        return max(longest_path(node -> node.kind == CALL && node.index == inner, below) - cap, 0)
     end
 end
 
-"Whether the tree keeps the caps on arguments and nesting, as each of its subtrees then does."
-function within_caps(rules::Rules, tree::Tree)
-    isempty(rules.argument_caps) && isempty(rules.nesting_caps) && return true
-    return all(eachindex(tree)) do i
-        tree[i].kind != CALL || (within_argument_caps(rules, tree, i) && within_nesting_caps(rules, tree, i))
+has_caps(rules::Rules) = !isempty(rules.argument_caps) || !isempty(rules.nesting_caps)
+
+"By how much the tree passes the caps on arguments, nesting and depth. If by nothing, so does each subtree."
+function cap_excess(rules::Rules, tree::Tree)
+    total = length(tree) <= rules.maxdepth ? 0 : max(longest_path(_ -> true, tree) - rules.maxdepth, 0)
+    has_caps(rules) || return total
+    for i in eachindex(tree)
+        total += tree[i].kind == CALL ? argument_excess(rules, tree, i) + nesting_excess(rules, tree, i) : 0
     end
+    return total
 end
 
 "Whether the tree keeps every rule but `maxsize`."
 function is_well_formed(rules::Rules, language::Language, tree::Tree)
-    length(tree) <= rules.maxdepth || longest_path(_ -> true, tree) <= rules.maxdepth || return false
-    return within_caps(rules, tree) && (rules.units === nothing || is_consistent(rules.units, language, tree))
+    return cap_excess(rules, tree) == 0 && (rules.units === nothing || is_consistent(rules.units, language, tree))
 end

@@ -1,76 +1,81 @@
 """
-The equations found so far, from the simplest, each with its loss on all rows. Losses fall strictly.
-For a large table this takes a pass over it for each new equation; `search.archive` is free, but its
-losses are those of a sample.
+The equations found so far, from the simplest, each fitted to all rows and with its loss on them.
+Losses fall strictly, and an exact one has the table's perfect loss as its `penalized_loss`. For a
+large table this takes passes over it; `search.archive` is free, but its losses are those of a sample.
 """
-function front(search::SearchState)
-    (; problem, archive) = search
-    result = Archive()
-    for member in scored_on_all_rows(search, archive)
-        admit!(result, problem, Member(member.tree, member.complexity, member.loss))
+function front(search::SearchState, deadline::Deadline=NO_DEADLINE)
+    (; problem, archive), result = search, Archive()
+    floor, members = table_floor(problem), on_all_rows(search, archive, deadline)
+    is_law(member::Member) = member.penalized_loss == floor.perfect
+    has_law = any(is_law, members)
+    for member in members
+        # Rounding alone orders the losses of a law and of what misses only its small rows.
+        has_law && !is_law(member) && is_within_rounding(floor, member.loss) && continue
+        ranked = is_law(member) ? member : Member(member.tree, member.complexity, member.loss)
+        admit!(result, floor, ranked)
     end
-    filter!(entry -> any(member -> tree_hash(member.tree) == first(entry), archive), search.scored)
+    filter!(entry -> any(member -> tree_hash(member.tree) == first(entry), archive), search.on_table)
     return result
 end
 
-function scored_on_all_rows(search::SearchState, members::Vector{Member})
-    (; problem, scored) = search
-    problem.ranking_data === problem.data && return members
-    new = filter(member -> !haskey(scored, tree_hash(member.tree)), members)
-    for (member, result) in zip(new, threaded_map(member -> on_all_rows(search, member), new))
-        scored[tree_hash(member.tree)] = result
+function on_all_rows(search::SearchState, members::Vector{Member}, deadline::Deadline)
+    (; problem, on_table) = search
+    is_sampled(problem) || return members
+    new = filter(member -> !haskey(on_table, tree_hash(member.tree)), members)
+    for (member, result) in zip(new, threaded_map(member -> fitted_to_table(problem, member, deadline), new))
+        on_table[tree_hash(member.tree)] = result
     end
-    return [scored[tree_hash(member.tree)] for member in members]
+    return Member[on_table[tree_hash(member.tree)] for member in members]
 end
 
-"The few rows that rank candidates do not pin constants down as well as a large table can."
-function refits(problem::Problem)
-    (; loss, language) = problem
-    is_least_squares = loss isa Objective && loss.row_loss isa SquaredError && is_real(language.domain)
-    return problem.tune_constants && (is_real(problem) || is_least_squares)
-end
-
-"How many rows the constants on the front are fitted to."
-function fitted_rows(problem::Problem)::Int
-    return refits(problem) ? min(row_count(problem.data), MOST_FITTED_ROWS) : row_count(problem.ranking_data)
-end
-
-function on_all_rows(search::SearchState, member::Member)
-    (; problem) = search
-    refit = refits(problem) && !is_exact(problem, member.loss)
-    scorer = Scorer(problem, problem.data)
-    for tree in (refit ? refitted(Job(search, 0), member.tree) : member.tree, member.tree)
-        loss = score(scorer, tree)
-        isfinite(loss) && return Member(tree, member.complexity, loss)
+function fitted_to_table(problem::Problem, member::Member, deadline::Deadline)
+    (; data, criterion), (; tree, complexity) = problem, member
+    # A batched black box is too slow to tune on all rows.
+    if has_scalars(problem) && !(criterion isa BlackBox) && !is_exact(problem, member)
+        refitted = optimize_constants(Job(problem, Xoshiro(0); deadline), tree, data)
+        tree = still_obeys_rules(problem, Member(refitted, complexity, NaN)) ? refitted : tree
     end
-    return Member(member.tree, member.complexity, Inf)
+    return member_on_table(problem, tree, complexity, score(Scorer(problem, data), tree))
 end
 
-"Whether `condition(loss, complexity)` holds for an equation, with its loss on all rows."
-function any_equation(@nospecialize(condition), search::SearchState)
-    meets(member::Member) = condition(member.loss, member.complexity)::Bool
-    return any(member -> meets(member) && meets(only(scored_on_all_rows(search, [member]))), search.archive)
+"A member with its loss on all rows, marked as exact only if it is so on all of them."
+function member_on_table(problem::Problem, tree::Tree, complexity::Int, loss::Float64)
+    return Member(tree, complexity, loss, is_exact_on_table(problem, tree, loss) ? table_floor(problem).perfect : nextfloat(loss))
+end
+
+function is_exact_on_all_rows(search::SearchState, member::Member)
+    is_exact(search.problem, member) || return false
+    return only(on_all_rows(search, [member], NO_DEADLINE)).penalized_loss == table_floor(search.problem).perfect
 end
 
 "Whether the fit is exact and has stopped getting shorter."
 function is_settled(search::SearchState)
-    (; problem, steps, improved_at) = search
-    isempty(search.archive) && return false
+    (; problem, archive, steps, improved_at) = search
+    isempty(archive) && return false
     # A long formula may well have a shorter form, and so may any other equation that took some finding.
-    wait = is_real(problem) ? (length(search.archive[end].tree) - 4) ÷ 4 : min(improved_at, 10)
+    wait = problem.criterion isa Regression ? (length(archive[end].tree) - 4) ÷ 4 : min(improved_at, 10)
     steps - improved_at >= max(wait, steps_per_iteration(problem)) + improved_at ÷ 4 || return false
-    return any_equation((loss, _) -> is_exact(problem, loss), search)
+    return is_exact_on_all_rows(search, archive[end])
 end
 
+"An equation that leaves less than this share unexplained is likely an approximation of a law within reach."
+const NEARLY_EXACT = 1e-6
+
 """
-Whether the search can end because an equation meets `condition(loss, complexity)`. Call it once
-after each step. A search for real laws first goes on for a little, since the first equation to get
-there is often a long approximation of a law that is within reach.
+Whether the search can end because an equation meets `condition(loss, complexity)` on all rows. Call it
+once after each step. A regression first goes on for a little, and for longer if it is nearly exact.
 """
 function is_satisfied!(search::SearchState, @nospecialize(condition))
-    any_equation(condition, search) || return (search.satisfied_at = 0; false)
-    search.satisfied_at == 0 && (search.satisfied_at = search.steps)
-    is_real(search.problem) || return true
-    nearly_exact = 0 < unexplained_share(search.problem, search.archive) < 1e-6
+    (; problem, archive) = search
+    meets(member::Member) = condition(member.loss, member.complexity)::Bool
+    if !any(member -> meets(member) && meets(only(on_all_rows(search, [member], NO_DEADLINE))), archive)
+        search.satisfied_at = 0
+        return false
+    end
+    if search.satisfied_at == 0
+        search.satisfied_at = search.steps
+    end
+    problem.criterion isa Regression || return true
+    nearly_exact = 0 < unexplained_share(problem, archive) < NEARLY_EXACT
     return search.steps >= search.satisfied_at + (nearly_exact ? 10 + search.satisfied_at : 1)
 end

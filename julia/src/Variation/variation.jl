@@ -2,7 +2,7 @@
 
 function random_leaf(job::Job, inputs::Int)
     sample = job.problem.language.domain.sample
-    wants_constant = sample !== nothing && (inputs == 0 || rand(job.rng) < 0.35)
+    wants_constant = sample !== nothing && (inputs == 0 || rand(job.rng) < settings(VariationOdds, job).constant_leaf)
     return wants_constant ? rescaled_at_times(job, constant(sample(job.rng))) : variable(rand(job.rng, 1:inputs))
 end
 
@@ -28,17 +28,24 @@ function random_candidate(job::Job, size::Int)
     return append!(tree, Node[parameter(language.domain.sample(job.rng)) for _ in 1:parameters])
 end
 
-simplest_trees(job::Job) = [optimize_constants(job, random_candidate(job, 1))]
+"A constant in each place, or `nothing` if the domain has none. For numbers it is the mean of the targets."
+function constant_candidate(job::Job)
+    (; inputs, parameters, language, ranking_data) = job.problem
+    language.domain.sample === nothing && return nothing
+    first_value = language.domain.type <: Number && !is_template(job.problem) ? mean_target(ranking_data) : nothing
+    drawn() = first_value === nothing ? language.domain.sample(job.rng) : first_value
+    return append!(Node[constant(drawn()) for _ in inputs], Node[parameter(drawn()) for _ in 1:parameters])
+end
 
 replace_subtree(job::Job, tree::Tree, root::Int, inputs::Int) =
-    spliced(tree, span(tree, root), grow!(Node[], job, inputs, rand(job.rng, 1:5)))
+    spliced(tree, span(tree, root), grow!(Node[], job, inputs, rand(job.rng, 1:(settings(VariationOdds, job).subtree_size))))
 
 function change_node(job::Job, tree::Tree, root::Int, inputs::Int)
     (; operators) = job.problem.language
     node = tree[root]
     if node.kind == CALL
         node = call(rand(job.rng, findall(op -> op.arity == node.arity, operators)), node.arity)
-    elseif node.kind == PARAMETER || (node.kind == CONSTANT && rand(job.rng) < 0.7)
+    elseif node.kind == PARAMETER || (node.kind == CONSTANT && rand(job.rng) < settings(VariationOdds, job).keep_constant)
         node = changed_value(job, node)
     else
         node = random_leaf(job, inputs)
@@ -93,25 +100,25 @@ end
 function borrow(job::Job, tree::Tree, place::Int, donor::Tree)
     (; inputs), (; rng) = job.problem, job
     part = donor[tree_spans(donor)[rand(rng, findall(<=(inputs[place]), inputs))]]
-    rand(rng, Bool) && (part = change_node(job, part, rand(rng, eachindex(part)), inputs[place]))
+    if rand(rng, Bool)
+        part = change_node(job, part, rand(rng, eachindex(part)), inputs[place])
+    end
     return spliced(tree, tree_spans(tree)[place], part)
 end
 
+"Those that need no donor, in the order of `mutation_odds`."
+const MUTATIONS = (change_node, insert_call, replace_subtree, hoist, rotate, duplicate_and_mutate)
+
 "A child of `tree`: one mutation, or a subtree taken from the same place in `donor`."
 function varied(job::Job, tree::Tree, donor::Tree)
-    # Parameters may far outnumber the other nodes, and are mostly fitted anyway.
-    spared = job.problem.parameters > 0 && rand(job.rng) < 0.8 ? job.problem.parameters : 0
-    root = rand(job.rng, 1:(length(tree) - spared))
+    (; problem, rng), odds = job, settings(VariationOdds, job)
+    spared = problem.parameters > 0 && rand(rng) < odds.spare_parameters ? problem.parameters : 0
+    root = rand(rng, 1:(length(tree) - spared))
     tree[root].kind == PARAMETER && return change_node(job, tree, root, 0)
     place = findfirst(range -> root in range, tree_spans(tree))::Int
-    inputs, draw = job.problem.inputs[place], rand(job.rng)
-    length(job.problem.inputs) > 1 && rand(job.rng) < 0.15 && return borrow(job, tree, place, donor)
-    draw < 0.22 && return change_node(job, tree, root, inputs)
-    draw < 0.42 && return insert_call(job, tree, root, inputs)
-    draw < 0.54 && return replace_subtree(job, tree, root, inputs)
-    draw < 0.66 && return hoist(job, tree, root, inputs)
-    draw < 0.74 && return rotate(job, tree, root, inputs)
-    draw < 0.80 && return duplicate_and_mutate(job, tree, root, inputs)
-    graft = donor[span(donor, rand(job.rng, tree_spans(donor)[place]))]
-    return draw < 0.87 ? combined(job, tree, root, inputs, graft) : spliced(tree, span(tree, root), graft)
+    inputs, kind = problem.inputs[place], weighted_choice(rng, odds.mutation_odds)
+    length(problem.inputs) > 1 && rand(rng) < odds.borrow_hole && return borrow(job, tree, place, donor)
+    kind <= length(MUTATIONS) && return MUTATIONS[kind](job, tree, root, inputs)::Tree
+    donated = donor[span(donor, rand(rng, tree_spans(donor)[place]))]
+    return kind == length(MUTATIONS) + 1 ? combined(job, tree, root, inputs, donated) : spliced(tree, span(tree, root), donated)
 end

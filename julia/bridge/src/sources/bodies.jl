@@ -11,7 +11,9 @@ function operator_bodies(dialect::Dialect)
         if body === nothing
             body = trace(retyped(dialect.home, dialect.sources[position]), traced_variables(operator.arity))
         end
-        body !== nothing && agrees(body, operator, dialect.values) && (bodies[position] = body)
+        if body !== nothing && agrees(body, operator, dialect.values)
+            bodies[position] = body
+        end
     end
     return bodies
 end
@@ -34,9 +36,9 @@ function agrees(body::Tree, operator::Operator, values::ValueType)
 end
 
 function interpret(body::Tree, arguments::Vector{Any}, @nospecialize(T::Type))
-    return LawSearch.fold(Any, body) do node, below
-        node.kind == LawSearch.CALL && return BUILTIN_OPERATORS[node.index].f(below...)
-        return node.kind == LawSearch.VARIABLE ? arguments[node.index] : T(node.value)
+    return fold(Any, body) do node, below
+        node.kind == CALL && return BUILTIN_OPERATORS[node.index].f(below...)
+        return node.kind == VARIABLE ? arguments[node.index] : T(node.value)
     end |> only
 end
 
@@ -56,7 +58,9 @@ function with_builtin_kernels(dialect::Dialect, bodies::Dict{Int,Tree})
     known = copy(operators)
     for (position, body) in bodies, (spelling, code) in SPELLINGS
         (; name, arity), twin = operators[position], BUILTIN_OPERATORS[code]
-        body == spelling && arity == twin.arity && (known[position] = Operator(name, arity, twin.f, twin.kernel, code, twin.properties))
+        if body == spelling && arity == twin.arity
+            known[position] = Operator(name, arity, twin.f, twin.kernel, code, twin.properties)
+        end
     end
     return Dialect(dialect.values, Language(domain, known), dialect.home, dialect.sources)
 end

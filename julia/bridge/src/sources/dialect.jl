@@ -71,7 +71,7 @@ function encode_tree(language::Language, tree::Tree)
     items = to_plain(language, tree)
     declared = get(VALUE_TYPES, language.domain.type, nothing)
     declared === nothing || for (item, node) in zip(items, tree)
-        LawSearch.has_value(node) && push!(item, String(declared.text(node.value)))
+        has_value(node) && push!(item, String(declared.text(node.value)))
     end
     return items
 end

@@ -20,13 +20,19 @@ function build_problem(description::Request, X, y, weights; output::Int=1, is_la
     inputs = template === nothing ? [length(data.columns)::Int] : hole_arities(dialect, template, data.columns)
     parameters = template === nothing ? 0 : sum(last, template.vectors; init=0)
     trials = trial_candidates(dialect, inputs, parameters)
-    invokelatest(LawSearch.complexity, setting.rules, trials[1])
+    invokelatest(complexity, setting.rules, trials[1])
     loss, nonnegative = compile_loss(description, dialect, setting, data, trials)
     search = description["search"]::Request
-    tune_constants, effort = search["tune_constants"]::Bool, search["effort"]::Float64
-    keywords = (; loss, setting.rules, inputs, parameters, nonnegative, tune_constants, effort, is_late)
-    batch = search["batch_size"] === nothing ? (;) : (; batch_size=search["batch_size"]::Int)
-    problem = invokelatest(Problem, dialect.language, data; keywords..., batch...)::Problem
+    problem = invokelatest(
+        Problem, dialect.language, data;
+        loss, setting.rules, inputs, parameters, is_late,
+        substitute_part=template === nothing ? nothing : PartSubstitution(setting),
+        nonnegative=nonnegative && search["nonnegative"]::Bool,
+        tune_constants=search["tune_constants"]::Bool,
+        effort=search["effort"]::Float64,
+        tuning=get(Request, search, "tuning")::Request,
+        batch_size=search["batch_size"],
+    )::Problem
     invokelatest(compile_kernels, problem, trials)
     return problem
 end
@@ -37,33 +43,36 @@ function compile_setting(description::Request, dialect::Dialect, bodies::Dict{In
     return Setting(description, dialect, rules, template, bodies)
 end
 
-"The loss, after trying it, and whether it can be trusted to stay at or above zero."
+"The loss or criterion, after trying it, and whether it can be trusted to stay at or above zero."
 function compile_loss(description::Request, dialect::Dialect, setting::Setting, @nospecialize(data), trials)
-    given, search = description["loss"], description["search"]::Request
-    in_python = given !== nothing && given["source"] === nothing
-    if in_python || (given !== nothing && given["argument"] != "elementwise_loss")
-        batching = search["batch_objective"]::Bool
-        loss = if in_python
-            python_objective(description, dialect, setting, batching)
-        else
-            whole_objective(given, dialect, setting, data, batching)
-        end
-        return loss, probe_objective(given["argument"], loss, data, trials) && search["nonnegative"]
+    given, batching = description["loss"], description["search"]["batch_objective"]::Bool
+    if given !== nothing && given["source"] === nothing
+        criterion = python_criterion(description, dialect, setting, batching)
+        return criterion, probe_criterion(given["argument"], criterion, data, trials)
+    elseif given !== nothing && given["argument"] != "elementwise_loss"
+        criterion = whole_objective(given, dialect, setting, data, batching)
+        return criterion, probe_criterion(given["argument"], criterion, data, trials)
     end
-    loss = row_loss(description, dialect, data.weights !== nothing)
-    nonnegative = probe_loss(loss, data) && search["nonnegative"]
+    loss, nonnegative = row_loss(description, dialect, data)
     setting.template === nothing && return loss, nonnegative
-    objective = template_loss(setting, loss)
-    return objective, probe_objective("combine", objective, data, trials) && nonnegative
+    is_arithmetic = template_body(dialect, setting.template, length(data.columns)::Int) !== nothing
+    criterion = Composite(Predictor(setting), loss, is_arithmetic)
+    return criterion, probe_criterion("combine", criterion, data, trials) && nonnegative
 end
 
-"Try an objective until it gives a loss, since each try may be slow, and say whether that is at or above zero."
-function probe_objective(argument::String, objective::Objective, @nospecialize(data::Dataset), trials::Vector{Tree})
+unguarded_loss(criterion::BlackBox, tree::Tree, @nospecialize(data::Dataset)) = criterion.f(tree, data)
+function unguarded_loss(criterion::Composite, tree::Tree, @nospecialize(data::Dataset))
+    values = criterion.predict(tree, data)
+    return values === nothing ? Inf : mean_loss(criterion.loss, values, data)
+end
+
+"Try a criterion until it gives a loss, since each try may be slow, and say whether that is at or above zero."
+function probe_criterion(argument::String, criterion::Criterion, @nospecialize(data::Dataset), trials::Vector{Tree})
     for tree in trials
-        loss = attempt(objective.f, Any[tree, data])
+        loss = attempt(unguarded_loss, Any[criterion, tree, data])
         loss isa Thrown || return !(expect(argument, loss, Real) < 0)
     end
-    tried(argument, "", objective.f, [Any[trials[1], data]], Real)
+    tried(argument, "", unguarded_loss, [Any[criterion, trials[1], data]], Real)
     return true
 end
 
@@ -85,8 +94,8 @@ function compile_kernels(problem::Problem, trials::Vector{Tree})
     row = subset(problem.data, [1])
     scorer = Scorer(problem, row)
     for tree in trials
-        if problem.loss isa Objective
-            LawSearch.evaluate!(copy(row.y), scorer.evaluator, tree[tree_spans(tree)[1]], row.columns)
+        if problem.criterion isa Union{Composite,BlackBox}
+            evaluate!(copy(row.y), scorer.evaluator, tree[tree_spans(tree)[1]], row.columns)
         else
             score(scorer, tree)
         end

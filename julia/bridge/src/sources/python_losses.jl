@@ -1,6 +1,6 @@
 # Losses written in Python. The other side is pysr_like/python_loss.py; values cross as wire messages.
 
-function python_objective(description::Request, dialect::Dialect, setting::Setting, batching::Bool)
+function python_criterion(description::Request, dialect::Dialect, setting::Setting, batching::Bool)
     adapter, domain = python_object(description["python_loss"]), dialect.language.domain
     is_elementwise = description["loss"]["argument"] == "elementwise_loss"
     scorers = PerDataset() do data
@@ -8,13 +8,9 @@ function python_objective(description::Request, dialect::Dialect, setting::Setti
         table = Any[columns, plain_column(domain, data.y), data.weights]
         return with_python(() -> adapter(python_message(table)))
     end
-    predict = is_elementwise ? Predictor(setting) : nothing
-    return Objective(; batching=batching || is_elementwise, predict, tap=tapper(setting)) do tree, data
-        is_elementwise || return python_score(scorers(data), () -> python_candidate(dialect, setting, tree, data))
-        values = predict(tree, data)
-        values === nothing && return Inf
-        return python_score(scorers(data), () -> python_message(plain_column(domain, values)))
-    end
+    compare(values, data) = python_score(scorers(data), () -> python_message(plain_column(domain, values)))
+    is_elementwise && return Composite(Predictor(setting), BatchLoss(compare), false)
+    return BlackBox((tree, data) -> python_score(scorers(data), () -> python_candidate(dialect, setting, tree, data)); batching)
 end
 
 "The adapter answers with a loss, or with the message of an exception."
@@ -28,7 +24,7 @@ function python_candidate(dialect::Dialect, setting::Setting, tree::Tree, @nospe
     return pythoncall().pyfunc() do message
         X = read_message(IOBuffer(pythoncall().pybytes(Vector{UInt8}, message)))
         columns = X === nothing ? data.columns : invokelatest(read_columns, dialect.values, X)
-        return python_message(invokelatest(predictions, setting, tree, columns))
+        return python_message(invokelatest(valid_rows, setting, tree, columns))
     end
 end
 

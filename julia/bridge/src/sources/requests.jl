@@ -30,7 +30,7 @@ end
 function serve(::Val{:predict}, request::Request)
     dialect, setting = prediction_setting(request["description"])
     tree = invokelatest(from_plain, dialect.language, request["tree"])
-    return invokelatest(() -> predictions(setting, tree, read_columns(dialect.values, request["X"])))
+    return invokelatest(() -> valid_rows(setting, tree, read_columns(dialect.values, request["X"])))
 end
 
 "A setting that compiles no more than predicting needs."
@@ -43,13 +43,11 @@ function prediction_setting(description::Request)
     return dialect, Setting(description, dialect, Rules(), template, operator_bodies(dialect))
 end
 
-"A tree's plain value on each row. Where it has none, that is NaN for numbers and `nothing` for a declared type."
-function predictions(setting::Setting, tree::Tree, @nospecialize(columns::Vector))
-    return valid_rows(setting, tree, columns, 1:length(columns[1]))
-end
-
-"An operator that throws on one row spoils its whole block, so such blocks are halved."
-function valid_rows(setting::Setting, tree::Tree, @nospecialize(columns::Vector), rows::UnitRange{Int})
+"""
+A tree's plain value on each row. Where it has none, that is NaN for numbers and `nothing` for a
+declared type. An operator that throws on one row spoils its whole block, so such blocks are halved.
+"""
+function valid_rows(setting::Setting, tree::Tree, @nospecialize(columns::Vector), rows::UnitRange{Int}=1:length(columns[1]))
     (; domain, failures) = setting.language
     block = length(rows) == length(columns[1]) ? columns : typeof(columns)(Any[column[rows] for column in columns])
     values, valid = probe("combine", candidate_values, setting, tree, block)
@@ -78,7 +76,7 @@ function serve(::Val{:allowed_guesses}, request::Request)
     dialect = Dialect(description)
     (; rules, language) = compile_setting(description, dialect, operator_bodies(dialect), request["output"]::Int + 1)
     function is_allowed(tree)
-        return LawSearch.complexity(rules, tree) <= rules.maxsize && LawSearch.is_well_formed(rules, language, tree)
+        return complexity(rules, tree) <= rules.maxsize && is_well_formed(rules, language, tree)
     end
     return Any[invokelatest(is_allowed, from_plain(language, items)) for items in request["guesses"]]
 end

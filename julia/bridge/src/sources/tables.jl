@@ -9,7 +9,7 @@ end
 
 function read_columns(values::ValueType, @nospecialize(X))
     T = values.domain.type
-    T <: Number && return LawSearch.columns_of(convert(Matrix{T}, X))
+    T <: Number && return columns_of(convert(Matrix{T}, X))
     rows = X::Vector{Any}
     columns = Vector{Vector{T}}(undef, length(rows[1]))
     for j in 1:length(columns)

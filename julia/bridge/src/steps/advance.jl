@@ -13,12 +13,12 @@ deadline_of(request::Request) = Deadline(time() + request["seconds"]::Float64, S
 function report!(run::Run)
     (; search, condition) = run
     (; problem, archive) = search
-    report = Request("iterations" => LawSearch.iterations(search), "evaluations" => search.evaluations)
+    report = Request("iterations" => iterations(search), "evaluations" => search.evaluations)
     report["finished"] = is_settled(search) || (!isnothing(condition) && meets(condition, search))
     if archive != run.reported
         run.reported = copy(archive)
         # On a large table the front costs a pass over all rows, so it waits to be asked for.
-        if problem.ranking_data === problem.data
+        if !is_sampled(problem)
             report["front"] = front_rows(problem, front(search))
         else
             report["leaders"] = front_rows(problem, archive)
@@ -29,25 +29,21 @@ end
 
 function meets(@nospecialize(condition), search::SearchState)
     try
-        return LawSearch.is_satisfied!(search, condition)
+        return is_satisfied!(search, condition)
     catch error
         throw(InputError("early_stop_condition", explain(error)))
     end
 end
 
-function front_rows(problem::Problem, members::LawSearch.Archive)
-    return map(members) do (; tree, complexity, loss)
-        row = Request("tree" => encode_tree(problem.language, tree), "complexity" => complexity, "loss" => loss)
-        setindex!(row, LawSearch.fitted_rows(problem), "fitted_rows")
-    end
-end
+"How far past the time limit the front's constants may still be fitted to all rows. Each gets one step in any case."
+const REFITTING_SECONDS = 1.0
 
 "The front on all rows, and the state to go on from."
 function serve(::Val{:results}, request::Request)
-    (; search, fingerprint) = run_of(request)
+    (; search, fingerprint, evidence) = run_of(request)
     state = Request("search" => snapshot(search), "fingerprint" => fingerprint)
-    rows = front_rows(search.problem, front(search))
-    return Request("front" => rows, "state" => state)
+    deadline = Deadline(time() + get(request, "seconds", Inf)::Float64 + REFITTING_SECONDS, STOP)
+    return Request("front" => assessed_rows(evidence, search.problem, front(search, deadline)), "state" => state)
 end
 
 serve(::Val{:failures}, ::Request) = String[text for run in RUNS for text in failures(run.search.problem)]

@@ -1,3 +1,4 @@
+include("figures.jl")
 include("start.jl")
 include("advance.jl")
 include("shares.jl")

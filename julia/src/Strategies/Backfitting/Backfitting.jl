@@ -1,23 +1,23 @@
-"x"
+"The sparse search put to work on one part at a time of a template or black box (Breiman and Friedman, 1985)."
 module Backfitting
 
-using ..Expressions: CONSTANT, Hardware, Language, Node, Tree, argument_spans, constant, from_plain, guarded, is_real
-using ..Expressions: parameter, span, spliced, tree_spans
-using ..Problems: Dataset, Objective, Problem, SquaredError, complexity, excess, fits_data, is_exact, obeys_rules
-using ..Problems: shared
-using ..Jobs: FEWEST_CASES, Island, Job, admission_threshold, fixed_cases, has_predictions, is_cut_short, is_one_tree
-using ..Jobs: is_over, on_credit, prediction_work, ranking_rows, score!, spend!
-using ..Optimize: FITTING_ROWS, Targets, fitting_scorer, least_squares, optimize_constants, targets_vary
+using ..Expressions: CONSTANT, Hardware, Language, Node, Tree, argument_spans, constant, from_plain, guarded
+using ..Expressions: has_arithmetic, is_real, parameter, span, spliced, tree_spans
+using ..Losses: SquaredError
+using ..Problems: Casewise, Composite, Dataset, Problem, Scorer, complexity, has_targets, is_one_tree, is_template
+using ..Problems: obeys_rules, shared
+using ..Jobs: FITTING_ROWS, ITERATION_WORK, Island, Job, MOST_CASES, admission_threshold, is_cut_short, is_over
+using ..Jobs: leading_data, on_credit, prediction_work, score!, settings, spend!
+using ..Optimize: Targets, least_squares, optimize_constants
 using ..Variation: random_candidate
-using ..Search: DEFAULT_ISLANDS, ITERATION_WORK, SearchState, complexity_penalty, is_settled, propose!, restore
-using ..Search: snapshot, step!
-using ..Formulas: has_arithmetic
+using ..Search: DEFAULT_ISLANDS, SearchState, is_promising, is_settled, penalized, propose!, restore, snapshot, step!
 using ..SparseSearch: FAMILIES, SparseIsland
 import ..Expressions: to_plain
 import ..Jobs: island_from_plain, work!
 
-export BackfittingIsland, open_holes
+export BackfittingIsland, BackfittingSettings, open_holes
 
+include("settings.jl")
 include("surrogate.jl")
 include("island.jl")
 

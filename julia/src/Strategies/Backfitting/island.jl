@@ -18,35 +18,41 @@ function work!(island::BackfittingIsland, job::Job)
     end
 end
 
+surrogate_team(::Problem, count::Int) = Island[SparseIsland(number, false) for number in 1:count]
+
 with_hole(base::Tree, hole::Int, part::Tree) = spliced(base, tree_spans(base)[hole], part)
 
 function take_next_hole!(island::BackfittingIsland, job::Job)
-    (; problem, rng, archive), holes = job, open_holes(job.problem)
-    if isempty(island.base) || rand(rng) < 0.1
+    (; problem, rng, archive), holes, odds = job, open_holes(job.problem), settings(BackfittingSettings, job)
+    if isempty(island.base) || rand(rng) < odds.change_base
         island.base = isempty(archive) ? random_candidate(job, 3) : rand(rng, archive).tree
         island.hole = rand(rng, holes)
     end
     island.hole = holes[something(findfirst(>(island.hole), holes), 1)]
     spend!(job, 2NEWTON_STEPS * prediction_work(problem, island.base, FITTING_ROWS))
     inner = surrogate(problem, island.base, island.hole)
-    inner === nothing && return island.base = Node[]
-    explorer = SparseIsland(rand(rng, eachindex(FAMILIES)), rand(rng) < 0.2)
-    island.search = SearchState(inner, rand(rng, UInt64), Island[explorer], [island.base[tree_spans(island.base)[island.hole]]])
+    if inner === nothing
+        island.base = Node[]
+        return nothing
+    end
+    islands = Island[SparseIsland(rand(rng, eachindex(FAMILIES)), rand(rng) < odds.edit_front)]
+    guesses = [island.base[tree_spans(island.base)[island.hole]]]
+    island.search = SearchState(; problem=inner, seed=rand(rng, UInt64), team=surrogate_team, islands, guesses)
     return nothing
 end
 
 "Take one step on the surrogate, and try its new equations."
 function advance!(island::BackfittingIsland, job::Job, search::SearchState)
-    known = copy(search.archive)
+    known, odds = copy(search.archive), settings(BackfittingSettings, job)
     step!(search, job.deadline)
     spend!(job, search.problem.effort * ITERATION_WORK)
     for member in reverse(search.archive)
         (member in known && search.steps > 1) || try_find!(job, with_hole(island.base, island.hole, member.tree))
     end
     # Only with other holes or parameters does the surrogate get better by starting again.
-    is_done = rand(job.rng) < (is_one_tree(job.problem) ? 0.04 : 0.25) || is_settled(search)
+    is_done = rand(job.rng) < odds.leave_surrogate[is_one_tree(job.problem) ? 1 : 2] || is_settled(search)
     is_done && !isempty(search.archive) || return nothing
-    price, floor = 0.02 * 10^rand(job.rng), search.problem.rounding_loss
+    price, floor = odds.keeping_price * 10^rand(job.rng), search.problem.floor.rounding
     kept = argmin(member -> log(member.loss + floor) + price * member.complexity, search.archive)
     island.base, island.search = fitted_jointly(job, with_hole(island.base, island.hole, kept.tree)), nothing
     return nothing
@@ -54,8 +60,8 @@ end
 
 "The surrogate fits the constants of one hole. This fits those of all, and the parameters, together."
 function fitted_jointly(job::Job, tree::Tree)
-    has_predictions(job.problem) && !is_one_tree(job.problem) || return tree
-    return least_squares(job, Targets(fixed_cases(job.problem)), tree; iterations=8, tolerance=0.02)
+    job.problem.criterion isa Composite && !is_one_tree(job.problem) || return tree
+    return least_squares(job, Targets(Scorer(job.problem, leading_data(job.problem, MOST_CASES))), tree; iterations=8, tolerance=0.02)
 end
 
 function try_find!(job::Job, find::Tree)
@@ -64,20 +70,15 @@ function try_find!(job::Job, find::Tree)
     is_cut_short(job) && return nothing
     tree = fitted_jointly(job, find)
     loss = score!(job, tree)
-    stands_a_chance(job, tree, loss) || return nothing
+    # The true loss has its own best constants, which are worth looking for only near the front.
+    gain = settings(BackfittingSettings, job).true_loss_gain
+    is_promising(job, tree, loss, gain) || return nothing
     shorter = is_one_tree(job.problem) ? tree : without_needless_constants(job, tree, loss)
     shorter === tree || propose!(job, optimize_constants(job, shorter))
-    stands_a_chance(job, tree, loss) && (propose!(job, optimize_constants(job, tree)) || propose!(job, tree, loss))
+    if is_promising(job, tree, loss, gain) && !propose!(job, optimize_constants(job, tree))
+        propose!(job, tree, loss)
+    end
     return nothing
-end
-
-"The true loss has its own best constants, which are worth looking for only near the front."
-function stands_a_chance(job::Job, tree::Tree, loss::Float64)
-    (; problem, archive) = job
-    bar = admission_threshold(archive, problem, complexity(problem, tree))
-    bar > -Inf || return false
-    handicap = fits_data(problem) && !is_exact(problem, loss) ? complexity_penalty(problem, tree) : 1.0
-    return loss + (handicap - 1) * excess(problem, loss) < bar + excess(problem, bar) / 10
 end
 
 "The tree without each factor or offset that another hole or a parameter can nearly take over."
@@ -89,8 +90,8 @@ function without_needless_constants(job::Job, tree::Tree, loss::Float64)
         kept === nothing && continue
         shorter = fitted_jointly(job, spliced(tree, span(tree, root), tree[kept]))
         tried = score!(job, shorter)
-        tried <= loss + excess(job.problem, loss) / 20 + job.problem.rounding_loss &&
-            return without_needless_constants(job, shorter, tried)
+        ceiling = penalized(job.problem, loss, 1 + settings(BackfittingSettings, job).needless_constant)
+        tried <= ceiling + job.problem.floor.rounding && return without_needless_constants(job, shorter, tried)
     end
     return tree
 end
@@ -103,12 +104,12 @@ function to_plain(language::Language, island::BackfittingIsland)
     )
 end
 
-function island_from_plain(::Val{:island}, problem::Problem, data::AbstractDict)
+function island_from_plain(::Val{:scout}, problem::Problem, data::AbstractDict)
     island = BackfittingIsland(; hole=data["hole"], debt=data["debt"])
     # A warm start may bring a loss that has no surrogate.
-    !isempty(data["base"]) && island.hole in open_holes(problem) || return island
+    !isempty(data["base"]) && !(problem.criterion isa Casewise) && island.hole in open_holes(problem) || return island
     island.base = from_plain(problem.language, data["base"])
     inner = data["search"] === nothing ? nothing : surrogate(problem, island.base, island.hole)
-    inner === nothing || (island.search = restore(inner, data["search"]))
+    island.search = inner === nothing ? nothing : restore(inner, surrogate_team, data["search"])
     return island
 end

@@ -3,31 +3,31 @@
 "The trees of a candidate that have a surrogate: none, unless predictions should be near the targets."
 function open_holes(problem::Problem)
     return shared(problem, :open_holes) do
-        (; loss, language, inputs) = problem
-        loss isa Objective && is_real(language.domain) && problem.tune_constants && has_arithmetic(language) || return Int[]
-        ranking_rows(problem) >= FEWEST_CASES && (targets_vary(problem) || loss.row_loss isa SquaredError) || return Int[]
-        loss.tap === nothing && return is_one_tree(problem) ? [1] : Int[]
+        (; criterion, language, inputs) = problem
+        is_real(language.domain) && problem.tune_constants && has_arithmetic(language) || return Int[]
+        has_targets(problem) || (criterion isa Composite && criterion.loss isa SquaredError) || return Int[]
+        is_template(problem) || return is_one_tree(problem) ? [1] : Int[]
         unit = one(language.domain.type)
         simplest = [fill(constant(unit), length(inputs)); fill(parameter(unit), problem.parameters)]
-        data = fitting_scorer(problem).data
-        return filter(hole -> inputs[hole] > 0 && tapped(problem, simplest, data, hole) !== nothing, eachindex(inputs))
+        data = leading_data(problem, FITTING_ROWS)
+        return filter(hole -> inputs[hole] > 0 && substituted(problem, simplest, data, hole) !== nothing, eachindex(inputs))
     end::Vector{Int}
 end
 
-function tapped(problem::Problem, tree::Tree, data::Dataset, hole::Int, filling=nothing)
-    return guarded(() -> problem.loss.tap(tree, data, hole, filling), problem.language, "loss")
+function substituted(problem::Problem, tree::Tree, data::Dataset, hole::Int, filling=nothing)
+    return guarded(() -> problem.substitute_part(tree, data, hole, filling), problem.language, "loss")
 end
 
 "The problem of finding the best tree for `hole` while the rest of `base` stays, or `nothing`."
 function surrogate(problem::Problem, base::Tree, hole::Int)
-    data = fitting_scorer(problem).data
-    problem.loss.tap === nothing && return shared(() -> regression_on(problem, data), problem, :surrogate)::Problem
+    data = leading_data(problem, FITTING_ROWS)
+    is_template(problem) || return shared(() -> regression_on(problem, data), problem, :surrogate)::Problem
     wanted = wanted_of_hole(problem, base, data, hole)
     return wanted === nothing ? nothing : regression_on(problem, wanted)
 end
 
 function regression_on(problem::Problem, data::Dataset)
-    return Problem(problem.language, data; problem.rules, effort=1 / DEFAULT_ISLANDS)
+    return Problem(problem.language, data; problem.rules, problem.tuning, effort=1 / DEFAULT_ISLANDS)
 end
 
 """
@@ -35,10 +35,10 @@ The hole's arguments, and the values of it that would make each row right. Rows 
 square of the template's slope there, so that errors in the hole count as they do in the prediction.
 """
 function wanted_of_hole(problem::Problem, base::Tree, data::Dataset{T}, hole::Int) where {T<:Hardware}
-    start = tapped(problem, base, data, hole)
+    start = substituted(problem, base, data, hole)
     (start === nothing || start.predictions === nothing) && return nothing
     function errors_at(values::Vector{T})
-        outcome = tapped(problem, base, data, hole, values)
+        outcome = substituted(problem, base, data, hole, values)
         (outcome === nothing || outcome.predictions === nothing) && return nothing
         return outcome.predictions::Vector{T} - data.y
     end
@@ -67,7 +67,8 @@ function solve_rows(errors_at::F, values::Vector{T}, errors::Vector{T}) where {F
         nudged === nothing && return nothing
         slopes = (nudged - errors) ./ nudges
         moves = -errors ./ slopes
-        is_done = (step += 1) > NEWTON_STEPS || !any(abs.(moves .* damping) .> abs.(nudges))
+        step += 1
+        is_done = step > NEWTON_STEPS || !any(abs.(moves .* damping) .> abs.(nudges))
         is_done && return values + moves, slopes
         trial = values + ifelse.(isnan.(moves), 0, damping .* clamp.(moves, -8sizes, 8sizes))
         tried = errors_at(trial)

@@ -1,12 +1,6 @@
 # Small expressions, built bottom-up, one for each distinct output on a few probe rows
 # (Udupa et al., TRANSIT, PLDI 2013).
 
-"The bank stops at this many bytes of values. Spare capacity and garbage keep it under 512 MB."
-const BANK_BYTES = 160 * 2^20
-const BANK_ENTRIES = 600_000
-const BANK_WORK = 2e9
-const HIGHEST_COST = 40
-
 "Operators are tested for commuting once the entries up to this cost are there."
 const COMMUTING_COST = 5
 
@@ -22,6 +16,7 @@ and more for a constant that `sample` seldom draws. Its state follows from the p
 so it is shared by all islands and left out of snapshots.
 """
 Base.@kwdef mutable struct Bank
+    const limits::BankLimits
     const probes::Dataset
     const batch::Batch
     const leaves::Vector{Node}
@@ -47,19 +42,18 @@ Base.@kwdef mutable struct Bank
 end
 
 function has_bank(problem::Problem)
-    return has_cases(problem) && is_one_tree(problem) && problem.nonnegative && !isempty(problem.language.operators)
+    return problem.criterion isa Casewise && problem.nonnegative && !isempty(problem.language.operators)
 end
 
 function Bank(problem::Problem)
-    rows = diverse_rows(problem)
-    # Rows with few different targets tell less each.
-    few_targets = length(unique(value_hashes(problem.ranking_data.y)::Vector{UInt})) <= 4
-    probes = subset(problem.ranking_data, rows[1:min(length(rows), few_targets ? 64 : 20)])::Dataset
+    limits = tuned(BankLimits, problem)
+    few_targets = length(unique(value_hashes(problem.ranking_data.y)::Vector{UInt})) <= limits.few_targets
+    probes = leading_data(problem, limits.probe_rows[few_targets ? 2 : 1])
     constants = likely_constants(problem.language.domain)
     leaves = Node[variable.(1:only(problem.inputs)); first.(constants)]
     leaf_costs = Int[fill(1, only(problem.inputs)); last.(constants)]
     values = Any[similar(probes.y, 0) for _ in 1:(row_count(probes)::Int)]
-    return Bank(; probes, batch=Batch(problem), leaves, leaf_costs, values)
+    return Bank(; limits, probes, batch=Batch(problem), leaves, leaf_costs, values)
 end
 
 "The values that `sample` draws more than once, with their costs; or a few draws if none recurs."
@@ -69,7 +63,8 @@ function likely_constants(domain::Domain; draws::Int=4096)
     drawn(_) = constant(domain.type <: Union{AbstractFloat,Complex} ? domain.type(rand(rng, 1:3)) : domain.sample(rng))
     for node in map(drawn, 1:draws)
         key = hash(node.value, UInt(0))::UInt
-        (counts[key] = get(counts, key, 0) + 1) == 1 && push!(distinct, (node, key))
+        counts[key] = get(counts, key, 0) + 1
+        counts[key] == 1 && push!(distinct, (node, key))
     end
     distinct = distinct[sortperm([-counts[key] for (_, key) in distinct])]
     recurring = count(>(1), values(counts))
@@ -83,8 +78,9 @@ entry_count(bank::Bank) = length(bank.roots)
 probe_count(bank::Bank) = length(bank.values)
 
 function is_full(bank::Bank)
-    return bank.bytes >= BANK_BYTES || entry_count(bank) >= BANK_ENTRIES || bank.work >= BANK_WORK ||
-           length(bank.levels) > HIGHEST_COST
+    (; bank_bytes, bank_entries, bank_work, highest_cost) = bank.limits
+    return bank.bytes >= bank_bytes || entry_count(bank) >= bank_entries || bank.work >= bank_work ||
+           length(bank.levels) > highest_cost
 end
 
 "The highest cost whose entries are all there."

@@ -3,9 +3,6 @@
 
 const BATCH_SIZE = 512
 
-"The work of catching an error."
-const THROW_WORK = 30_000
-
 """
 A pattern is a tree whose variables are holes and whose constants hold one value for each probe row.
 A batch puts `fillings[h][i]` into hole `h`, for each `i` up to `count`.
@@ -71,11 +68,14 @@ function load_tuples!(batch::Batch, sets::Vector{Entries}, offset::Int, kept::In
         place, repeats = (offset ÷ run) % length(set) + 1, offset % run
         @inbounds for i in (kept + 1):(batch.count)
             filling[i] = set[place]
-            (repeats += 1) == run && ((repeats, place) = (0, place == length(set) ? 1 : place + 1))
+            repeats += 1
+            if repeats == run
+                repeats, place = 0, place == length(set) ? 1 : place + 1
+            end
         end
         run = Int(min(run * Float64(length(set)), 2.0^60))
     end
-    batch.work += 40 + (batch.count - kept) * length(sets)
+    batch.work += loading_work((batch.count - kept) * length(sets))
     return batch
 end
 
@@ -103,7 +103,7 @@ function evaluate!(batch::Batch, pattern::Tree, @nospecialize(values), row::Int)
         node.kind == CONSTANT && repeat_row!(result, node.value, batch, Ref(row))
         node.kind == CALL && run_each!(batch, pattern, position)
     end
-    batch.work += length(pattern) * (80 + batch.count * batch.value_work)
+    batch.work += length(pattern) * (NODE_WORK + batch.count * batch.value_work)
     return batch.registers[length(pattern)]
 end
 
@@ -133,15 +133,16 @@ function run_each!(batch::Batch, pattern::Tree, position::Int)
     function succeeds(range)
         aim!(frame, batch, pattern, position, range)
         ran = guarded(() -> (run_unchecked!(operator, frame); true), language, operator.name) !== nothing
-        ran || (batch.work += THROW_WORK)
+        batch.work += ran ? 0 : THROW_WORK
         return ran
     end
     if !succeeds(1:(batch.count))
         foreach(i -> batch.valid[i] = batch.valid[i] && succeeds(i:i), 1:(batch.count))
         aim!(frame, batch, pattern, position, 1:(batch.count))
     end
-    guarded(() -> mark_invalid!(frame, batch.valid, language.domain.is_valid), language, "is_valid") === nothing &&
+    if guarded(() -> mark_invalid!(frame, batch.valid, language.domain.is_valid), language, "is_valid") === nothing
         mark_invalid!(frame, fill!(batch.valid, false), nothing)
+    end
     return nothing
 end
 
@@ -154,7 +155,9 @@ function mark_invalid!(frame::Frame, valid::Vector{Bool}, is_valid::F) where {F}
     result, argument = frame.result, frame.operands[1]
     @inbounds for i in 1:(frame.rows)
         valid[i] = valid[i] && validity(result[i]) == 0 && (is_valid === nothing || is_valid(result[i])::Bool)
-        valid[i] || (result[i] = argument[i])
+        if !valid[i]
+            result[i] = argument[i]
+        end
     end
     return true
 end
@@ -165,15 +168,15 @@ function losses!(batch::Batch, @nospecialize(results), job::Job, @nospecialize(d
     cursor = Ref(0)
     while cursor[] < batch.count && !has_passed(job.deadline)
         ran = guarded(batch.language, "loss") do
-            some_losses!(batch, results, job.problem.loss, data, Ref(row), cursor)
+            some_losses!(batch, results, job.problem.criterion.loss, data, Ref(row), cursor)
         end
-        ran === nothing && (batch.work += THROW_WORK)
+        batch.work += ran === nothing ? THROW_WORK : 0
     end
-    batch.work += 100 + 2 * batch.count * batch.value_work
+    batch.work += NODE_WORK + 2 * batch.count * batch.value_work
     return batch.losses
 end
 
-function some_losses!(batch::Batch, results::Vector, loss::RowLoss, data::Dataset, row::Ref{Int}, cursor::Ref{Int})
+function some_losses!(batch::Batch, results::Vector, loss::Loss, data::Dataset, row::Ref{Int}, cursor::Ref{Int})
     for i in (cursor[] + 1):min(cursor[] + 128, batch.count)
         cursor[] = i
         batch.valid[i] || continue

@@ -29,7 +29,7 @@ function group!(groups::Groups, keys::Vector{UInt32}, entries::Entries)
         group_of[i] = table[slot]
     end
     resize!(firsts, count)
-    return 100 + 3length(entries) + 8count
+    return grouping_work(length(entries), count)
 end
 
 function members(groups::Groups, entries::Entries)

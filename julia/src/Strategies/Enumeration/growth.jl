@@ -1,14 +1,18 @@
 # Filling the bank, one level of cost after another.
 
-"The bank as it stands during this job's step. It grows slowly at first, so that easy fits stay quick."
+"The bank as it stands during this job's step."
 function current_bank(job::Job)
     made = shared(() -> (Ref(Bank(job.problem)), ReentrantLock()), job.problem, :bank)
     slot, guard = made::Tuple{Base.RefValue{Bank},ReentrantLock}
     return lock(guard) do
-        slot[].step > job.step && (slot[] = Bank(job.problem))
+        # A worker that replays lost steps needs the bank as it was then.
+        if slot[].step > job.step
+            slot[] = Bank(job.problem)
+        end
         bank = slot[]
         bank.step = job.step
-        while !is_full(bank) && bank.work < 5e6 * (job.step + 1) * (job.step + 2) && !has_passed(job.deadline)
+        due = bank.limits.bank_growth * (job.step + 1) * (job.step + 2)
+        while !is_full(bank) && bank.work < due && !has_passed(job.deadline)
             isempty(bank.pending) ? start_level!(bank) : try_next_tuples!(bank, job.problem)
             bank.work += take_work!(bank.batch)
         end
@@ -51,7 +55,7 @@ function start_level!(bank::Bank)
     append!(bank.pending, recipes[sortperm([-recipe_tuples(bank, recipe) for recipe in recipes])])
     append!(bank.pending, [Recipe([parameter(leaf)], Int[]) for leaf in reverse(findall(==(cost), bank.leaf_costs))])
     push!(bank.levels, Entries())
-    bank.work += 1000 * (1 + length(recipes))
+    bank.work += RECIPE_WORK * (1 + length(recipes))
     return nothing
 end
 
@@ -94,15 +98,18 @@ function try_next_tuples!(bank::Bank, problem::Problem)
     pattern = holes == 0 ? as_pattern(Scorer(problem, bank.probes), [root_node]) : recipe.pattern
     load_tuples!(batch, bank.levels[recipe.costs], bank.tried)
     bank.tried += batch.count
-    bank.tried == recipe_tuples(bank, recipe) && (pop!(bank.pending); bank.tried = 0)
+    if bank.tried == recipe_tuples(bank, recipe)
+        pop!(bank.pending)
+        bank.tried = 0
+    end
     pattern === nothing && return nothing
-    signatures, constrained = signatures!(bank, pattern), !isempty(rules.argument_caps) || !isempty(rules.nesting_caps)
-    bank.work += batch.count * (constrained ? 300 : 30)
+    signatures, constrained = signatures!(bank, pattern), has_caps(rules)
+    bank.work += batch.count * (constrained ? CAPPED_ENTRY_WORK : ENTRY_WORK)
     keep_fillings!(batch, holes) do i
         size = Float32(complexity(rules, root_node) + filling_size(bank, batch, holes, i))
         signatures[i] != 0 && size < get(bank.smallest, signatures[i], Inf32) || return false
         size <= room(problem, rules.maxsize) || return false
-        constrained && holes > 0 && !within_caps(rules, filled(bank, pattern, batch, i)) && return false
+        constrained && holes > 0 && cap_excess(rules, filled(bank, pattern, batch, i)) > 0 && return false
         bank.smallest[signatures[i]] = size
         push!(bank.sizes, size)
         return true

@@ -1,9 +1,6 @@
 # Exact answers beyond the bank: calls on its entries, found by a join. Entries that share a value on
 # a row pass or fail that row together, so over few values two sets of n take about n steps, not n².
 
-"A join is given up after this much work."
-const JOIN_WORK = 2e8
-
 "Fewer tuples than this are tested one by one."
 const FLAT_TUPLES = 128
 
@@ -80,14 +77,14 @@ end
 
 function join!(job::Job, bank::Bank, batch::Batch, recipe::Recipe)
     (; problem), sets = job, bank.levels[recipe.costs]
-    spend!(job, 500 + 2sum(length, sets))
+    spend!(job, joining_work(sum(length, sets)))
     any(isempty, sets) && return nothing
     limit = useful_size(job) - (useful_size(job) < problem.rules.maxsize)
     space = room(problem, limit) - sum(node -> (node.kind == CALL) * complexity(problem.rules, node), recipe.pattern)
     least = [minimum(entry -> bank.sizes[entry], set) for set in sets]
     sum(least) <= space || return nothing
     sets = [filter(entry -> bank.sizes[entry] - own + sum(least) <= space, set) for (set, own) in zip(sets, least)]
-    return descend!(Join(job, bank, batch, recipe.pattern, space, job.work - JOIN_WORK), sets, 1)
+    return descend!(Join(job, bank, batch, recipe.pattern, space, job.work - bank.limits.join_work), sets, 1)
 end
 
 function is_over(join::Join)
@@ -102,7 +99,7 @@ function probe_losses!(batch::Batch, job::Job, bank::Bank, pattern::Tree, row::I
 end
 
 # One row's rounding may be well above the mean.
-is_right(problem::Problem, loss::Float64) = loss <= problem.perfect_loss + 1000problem.rounding_loss
+is_right(problem::Problem, loss::Float64) = loss <= problem.floor.perfect + 1000problem.floor.rounding
 
 "Go on with the tuples from `sets`, all of which are right on the rows before `row`."
 function descend!(join::Join, sets::Vector{Entries}, row::Int)
@@ -116,7 +113,7 @@ function descend!(join::Join, sets::Vector{Entries}, row::Int)
     groups = reset!(batch, length(sets), 0).groups[1:length(sets)]
     foreach((own, set) -> spend!(job, group!(own, bank.keys[row], set)), groups, sets)
     firsts = [group.firsts for group in groups]
-    tuple_count(firsts) * length(join.pattern) * batch.value_work < 2JOIN_WORK || return nothing
+    tuple_count(firsts) * length(join.pattern) * batch.value_work < 2bank.limits.join_work || return nothing
     right = right_tuples(join, firsts, row)
     isempty(right) || descend_groups!(join, map(members, groups, sets), right, row + 1)
     return nothing
@@ -138,7 +135,7 @@ end
 "Descend into the tuples of groups at `offsets`. Small ones are pooled, and tested together."
 function descend_groups!(join::Join, groups::Vector{Vector{Entries}}, offsets::Vector{Int}, row::Int)
     (; job, batch), holes, pooled = join, length(groups), 0
-    spend!(job, sum(own -> 60length(own) + 5sum(length, own), groups))
+    spend!(job, sum(own -> splitting_work(length(own), sum(length, own)), groups))
     sets = Vector{Entries}(undef, holes)
     for offset in offsets
         for (hole, own) in enumerate(groups)
@@ -151,7 +148,11 @@ function descend_groups!(join::Join, groups::Vector{Vector{Entries}}, offsets::V
             pooled = 0
             is_over(join) && return nothing
         end
-        count > FLAT_TUPLES ? descend!(join, sets, row) : (pooled = load_tuples!(batch, sets, 0, pooled).count)
+        if count > FLAT_TUPLES
+            descend!(join, sets, row)
+        else
+            pooled = load_tuples!(batch, sets, 0, pooled).count
+        end
     end
     pooled > 0 && finish!(join, batch, holes, row)
     return nothing
@@ -167,7 +168,7 @@ function finish!(join::Join, batch::Batch, holes::Int, first_row::Int)
         keep_fillings!(i -> is_right(job.problem, losses[i]), batch, holes)
     end
     for i in 1:(batch.count)
-        spend!(job, 1000)
+        spend!(job, RECIPE_WORK)
         is_over(join) || propose!(job, fold_constants(job, filled(bank, pattern, batch, i)))
     end
 end

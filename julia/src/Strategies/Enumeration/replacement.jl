@@ -8,14 +8,14 @@ const GAP = variable(0)
 new call above it. Returns `nothing` if none fits.
 """
 function with_best_entry(job::Job, bank::Bank, probes::Scorer, tree::Tree)
-    (; problem, rng) = job
-    root = rand(rng) < 0.25 ? length(tree) : rand(rng, eachindex(tree))
-    context = rand(rng) < 0.4 ? spliced(tree, span(tree, root), [GAP]) :
+    (; problem, rng), (; limits) = job, bank
+    root = rand(rng) < limits.replace_at_root ? length(tree) : rand(rng, eachindex(tree))
+    context = rand(rng) < limits.replace_subtree ? spliced(tree, span(tree, root), [GAP]) :
               combined(job, tree, root, only(problem.inputs), [GAP])
     gap = findfirst(node -> node === GAP, context)::Int
     space = room(problem, useful_size(job)) - sum(node -> (node !== GAP) * complexity(problem.rules, node), context)
     # Every tenfold longer scan is made about ten times less often.
-    count = floor(Int, min(entry_count(bank), 400 / rand(rng)^1.2))
+    count = floor(Int, min(entry_count(bank), limits.least_scan / rand(rng)^1.2))
     entries = filter!(entry -> bank.sizes[entry] <= space, Entries(1:count))
     spend!(job, count + scoring_work(problem, tree, probe_count(bank)))
     pattern = isempty(entries) ? nothing : gap_pattern(probes, context, gap, length(context))
@@ -41,7 +41,7 @@ end
 function race(job::Job, bank::Bank, batch::Batch, pattern::Tree, entries::Entries)
     totals, losses, groups = zeros(length(entries)), zeros(length(entries)), reset!(batch, 1, 0).groups[1]
     for (seen, row) in enumerate(randperm(job.rng, probe_count(bank)))
-        spend!(job, 400 + group!(groups, bank.keys[row], entries) + 2length(entries))
+        spend!(job, group!(groups, bank.keys[row], entries) + racing_work(length(entries)))
         for offset in 0:BATCH_SIZE:(length(groups.firsts) - 1)
             load_tuples!(batch, [groups.firsts], offset)
             copyto!(losses, offset + 1, probe_losses!(batch, job, bank, pattern, row), 1, batch.count)

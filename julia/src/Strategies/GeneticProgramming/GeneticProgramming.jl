@@ -1,24 +1,30 @@
-"x"
+"Steady-state genetic programming (Koza, 1992), for any type and any criterion."
 module GeneticProgramming
 
-using ..Expressions: Language, Node, Tree, from_plain, has_value, is_real, shape_hash, tree_hash
-using ..Problems: Problem, Scorer, complexity, excess, is_exact, obeys_rules
-using ..Jobs: Archive, Island, Job, MOST_CASES, Member, admission_threshold, admit!, case_scorer, fixed_cases
-using ..Jobs: has_cases, has_predictions, is_cut_short, is_over, on_credit, row_errors!, score!, spend!
-using ..Jobs: still_obeys_rules, useful_size
-using ..Optimize: Coordinates, EvolutionStrategy, Targets, bfgs, evolution_strategy, fold_constants, generation!
-using ..Optimize: guiding_targets, has_scalars, hill_climb, least_squares, map_scalars, optimize_constants, patience
-using ..Optimize: random_step, snapped, tree_at
+using Random: shuffle
+using ..Expressions: Coordinates, Language, Node, Tree, from_plain, guarded, has_value, map_scalars, shape_hash
+using ..Expressions: tree_at, tree_hash
+using ..Losses: SquaredError
+using ..Problems: BlackBox, Casewise, Composite, Criterion, FewRows, Opaque, Predictive, Problem, Scorer, complexity
+using ..Problems: has_scalars, has_targets, is_template, is_within_rounding, obeys_rules, predictions, row_count
+using ..Problems: row_losses, shared, subset
+using ..Jobs: Archive, Island, Job, MOST_CASES, Member, admission_threshold, admit!, diverse_rows, has_exact
+using ..Jobs: is_cut_short, is_over, leading_data, members_from_plain, on_credit, oversize, score!, scoring_work
+using ..Jobs: settings, spend!, still_obeys_rules, useful_size, value_bytes
+using ..Optimize: EvolutionStrategy, Targets, bfgs, evolution_strategy, fold_constants, generation!, hill_climb
+using ..Optimize: least_squares, optimize_constants, patience, random_step
 using ..Variation: hoist, random_candidate, varied
-using ..Search: members_from_plain, propose!
+using ..Search: penalized, propose!
 using ..Enumeration: current_bank, has_bank, with_best_entry
 import ..Expressions: to_plain
 import ..Jobs: is_worth_keeping, island_from_plain, work!
 
-export GeneticIsland, TuningIsland
+export GeneticIsland, GeneticSettings, TuningIsland
 
+include("settings.jl")
 include("selection.jl")
 include("island.jl")
+include("cases.jl")
 include("generation.jl")
 include("activities.jl")
 include("tuning_island.jl")

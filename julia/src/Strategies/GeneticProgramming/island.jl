@@ -24,14 +24,15 @@ end
 function work!(island::GeneticIsland, job::Job)
     on_credit(island, job) do
         is_over(job) && return nothing
-        island.isolated && has_stalled(island) && start_afresh!(island, job)
-        generation, shares = Generation(island, job), activity_shares(island, job.problem)
+        island.isolated && has_stalled(island, settings(GeneticSettings, job)) && start_afresh!(island, job)
+        generation = Generation(island, job)
+        shares = activity_shares(generation)
         # Scoring the population again may use up a small job, which must still breed.
         last_work = min(0.0, 4job.work)
         while job.work > last_work && !is_cut_short(job)
-            activity = isempty(generation.population) ? 1 : argmin((island.spent .+ 1) ./ shares)
+            activity = isempty(generation.population) ? 1 : argmin(k -> (island.spent[k] + 1) / shares[k], eachindex(shares))
             before = job.work
-            spend!(job, 400)
+            spend!(job, ACTIVITY_WORK)
             ACTIVITIES[activity](generation)
             island.spent[activity] += before - job.work
         end
@@ -40,25 +41,41 @@ function work!(island::GeneticIsland, job::Job)
     end
 end
 
-function has_stalled(island::GeneticIsland)
-    return island.births == 0 || island.births > 2island.improved_at + 400 + 4min(island.maxsize, 30)^2
+"Larger trees take longer to find."
+function has_stalled(island::GeneticIsland, settings::GeneticSettings)
+    return island.births == 0 || island.births > 2island.improved_at + settings.least_births + 4min(island.maxsize, 30)^2
 end
 
 """
-Start afresh. Where no bank covers the small trees, a size limit keeps large ones from crowding them
-out. Where constants are costly to tune, whole numbers or quarter turns often serve to find the shape.
+Where no bank covers the small trees, a size limit keeps large ones from crowding them out. Where
+constants are costly to tune, a coarse grid of them often serves to find the shape.
 """
 function start_afresh!(island::GeneticIsland, job::Job)
     (; problem, rng), (; maxsize) = job, job.problem.rules
     least = has_bank(problem) && !has_scalars(problem) ? maxsize : min(maxsize, 5 + 4length(problem.inputs))
     island.maxsize = round(Int, least * (maxsize / least)^rand(rng))
-    island.grain = has_scalars(problem) && !has_predictions(problem) ? rand(rng, (0.0, 1.0, π / 2)) : 0.0
+    is_gridded = has_scalars(problem) && problem.criterion isa Opaque && rand(rng) < settings(GeneticSettings, job).gridded_restart
+    island.grain = is_gridded ? rand(rng, grains(problem)) : 0.0
     fill!(island.spent, 0.0)
     island.population, island.elite, island.births, island.improved_at = Member[], Archive(), 0, 0
     return nothing
 end
 
-population_size(island::GeneticIsland) = island.lexicase ? 128 : 48
+"The spacings of grids worth trying: 1, and any of which all the numbers in the table's own values are multiples."
+function grains(problem::Problem)
+    return shared(problem, :grains) do
+        (; columns, y), scalars = leading_data(problem, MOST_CASES), problem.language.domain.scalars
+        # The hook is written for constants, and may refuse other values.
+        sizes = try
+            filter!(>(0), Float64[abs(x) for column in Any[columns..., y] for cell in column for x in scalars(cell)])
+        catch
+            Float64[]
+        end
+        least = minimum(sizes; init=Inf)
+        is_grid = length(sizes) > 1 && all(size -> abs(size / least - round(size / least)) < 1e-6, sizes)
+        return is_grid ? unique([1.0, least]) : [1.0]
+    end::Vector{Float64}
+end
 
 function is_worth_keeping(island::GeneticIsland, problem::Problem)
     return all(member -> still_obeys_rules(problem, member), [island.elite; island.population])
@@ -82,3 +99,5 @@ function island_from_plain(::Val{:evolution}, problem::Problem, data::AbstractDi
         collect(Float64, data["spent"]), data["debt"], collect(Int64, data["recent"]) .% UInt,
     )
 end
+
+

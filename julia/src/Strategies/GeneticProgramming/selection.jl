@@ -1,5 +1,3 @@
-const TOURNAMENT_SIZE = 6
-
 "A member, and its loss on each of the job's cases. An opaque loss is one case."
 struct Individual
     member::Member
@@ -16,12 +14,14 @@ function Individual(member::Member, errors::Vector{Float64})
 end
 
 "The best of a few members that fit under a random size cap, so that every size keeps breeding."
-function tournament(job::Job, population::Vector{Individual})
+function tournament(job::Job, population::Vector{Individual}, size::Int)
     winner = rand(job.rng, population).member
     cap = rand(job.rng, winner.complexity:max(winner.complexity, job.problem.rules.maxsize))
-    for _ in 2:TOURNAMENT_SIZE
+    for _ in 2:size
         rival = rand(job.rng, population).member
-        rival.complexity <= cap && (rival.loss, rival.complexity) < (winner.loss, winner.complexity) && (winner = rival)
+        if rival.complexity <= cap && (rival.loss, rival.complexity) < (winner.loss, winner.complexity)
+            winner = rival
+        end
     end
     return winner
 end
@@ -38,7 +38,7 @@ function lexicase(job::Job, population::Vector{Individual})
     for _ in 1:cases
         count == 1 && break
         case = rand(job.rng, 1:cases)
-        spend!(job, 15 + 2count)
+        spend!(job, lexicase_work(count))
         count = keep_least!(i -> population[i].errors[case], pool, count)
     end
     return population[pool[rand(job.rng, 1:count)]].member
@@ -49,7 +49,9 @@ function keep_least!(f::F, items::Vector{Int16}, count::Int) where {F}
     least, kept = Inf, 0
     for i in 1:count
         value = f(items[i])
-        value < least && ((least, kept) = (value, 0))
+        if value < least
+            least, kept = value, 0
+        end
         items[kept + 1] = items[i]
         kept += value == least
     end

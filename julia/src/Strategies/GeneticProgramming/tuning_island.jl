@@ -20,8 +20,10 @@ function work!(island::TuningIsland, job::Job)
                 island.least = loss
                 propose!(job, tree_at(coordinates, point)::Tree, loss)
             end
-            spend!(job, 2000)
-            island.stale > patience(island.strategy) && (island.tree = Node[])
+            spend!(job, TUNING_GENERATION_WORK)
+            if island.stale > patience(island.strategy)
+                island.tree = Node[]
+            end
         end
     end
 end

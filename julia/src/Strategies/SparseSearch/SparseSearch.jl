@@ -1,16 +1,24 @@
-"x"
+"""
+The search for real laws: sparse regression over a dictionary of features, then local search.
+It works on formulas, and writes them in the user's operators only to measure and propose them.
+"""
 module SparseSearch
 
 using LinearAlgebra: dot, mul!
 using Random: Xoshiro, randperm, shuffle!
 using ..Expressions: @code_str, Language, Node, Tree, fold, real_power, tree_hash, vector_cos, vector_log, vector_sin
-using ..Problems: DIMENSIONLESS, Dimension, Problem, SquaredError, Units, borrowing, complexity, dimension_of, excess
-using ..Problems: is_consistent, is_open, is_well_formed, obeys_rules, random_rows, shared, subset, tuned, unified
-using ..Jobs: Island, Job, admission_threshold, has_passed, is_over, on_credit, predictions, ranking_rows, score!
-using ..Jobs: unexplained_share, weighted_choice, weighted_index
-using ..Optimize: Fitter, POLE_PENALTY, Sample, back_substitute!, backward!, covariance!, crosses_pole, dot_product
-using ..Optimize: fit!, forward!, has_exact, hold!, jacobian_column, ranking_sample, refined, residuals, with_fitter
-using ..Search: complexity_penalty, propose!
+using ..Evaluation: backward!, forward!, jacobian_column
+using ..Losses: SquaredError, has_slope, is_reweighable
+using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, borrowing, cap_excess, complexity
+using ..Problems: dimension_of, excess, is_consistent, is_well_formed, is_within_rounding, ranking_rows
+using ..Problems: relative_weights, shared, subsample, tuned, with_weights
+using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_over
+using ..Jobs: on_credit, score!, unexplained_share, weighted_choice, weighted_index, with_time_to_finish
+using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
+using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
+using ..Inference: POLE_PENALTY, crosses_pole
+using ..Spelling: shortest_spelling
+using ..Search: is_promising, propose!
 using ..Formulas: APPLIED, COLUMN, FULL_MASK, Factor, GROUP, LOG_COEFFICIENT, OperatorSet, POWER, Program, REAL_POWERS
 using ..Formulas: Slot, Sum, Term, all_factors, all_sums, all_terms, applied, applies, base_key, called!, clone
 using ..Formulas: code_at, column, compile!, divide_through!, dormant_column, each_factor, expand!, factor_out!
@@ -20,11 +28,11 @@ using ..Formulas: mask_of, masked, merge_logarithms!, monomial, nearest_plain_po
 using ..Formulas: properties_at, push_inside!, raised, release!, rough_size, scale!, settle!, shift_phase!
 using ..Formulas: split_logarithm!, sum_from_plain, sum_key, term, tree_of, used_columns, write_back!
 import ..Expressions: to_plain
+import ..Evaluation: load!
 import ..Problems: row_count
 import ..Jobs: island_from_plain, spend!, work!
-import ..Optimize: load!
 
-export FAMILIES, MOVES, REWRITES, SparseIsland, Workspace
+export FAMILIES, MOVES, Priors, REWRITES, SparseIsland, Workspace
 
 include("priors.jl")
 include("costs.jl")
@@ -49,6 +57,7 @@ include("shortening.jl")
 include("population.jl")
 include("restarts.jl")
 include("island.jl")
+include("proposing.jl")
 include("saving.jl")
 
 end

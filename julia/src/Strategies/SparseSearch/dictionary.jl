@@ -107,7 +107,7 @@ const BASIC_BLOCK, POLYNOMIAL_BLOCK, MONOMIAL_BLOCK = 0, -1, -2
 function dictionary_block(space::Workspace, number::Int, logarithmic::Bool)
     return shared(space.problem, (:block, space.level, number, logarithmic)) do
         # Its own workspace, so that the island that happens to come first pays nothing more.
-        with_workspace(space.problem, Xoshiro(hash(number, UInt(space.level))), space.level, false) do own
+        with_workspace(space.problem, Xoshiro(hash(number, UInt(space.level))), space.level) do own
             number > 0 && return random_block(own, logarithmic, zeros(BLOCK_FEATURES, row_count(own)))
             number == BASIC_BLOCK && return FeatureBlock(own, (logarithmic ? basic_bases : basic_terms)(own), logarithmic)
             divides = number == MONOMIAL_BLOCK && has_division(own.ops)

@@ -10,7 +10,7 @@ function powers_with_dimension(space::Workspace, units::Units, dimension::Dimens
             rest = rest .- amount .* direction
             powers .-= amount .* recipe
         end
-        return findfirst(x -> abs(x) > 1e-6, rest), rest, powers
+        return findfirst(x -> abs(x) > UNIT_TOLERANCE, rest), rest, powers
     end
     for j in first(randperm(space.rng, length(units.columns)), 16)
         pivot, direction, recipe = reduced(units.columns[j], setindex!(zeros(length(units.columns)), 1.0, j))
@@ -29,8 +29,8 @@ function balance!(space::Workspace, sum::Sum, wanted::Union{Nothing,Dimension})
     tree = units === nothing || wanted === nothing ? nothing : tree_of(space.ops, sum)
     tree === nothing && return sum
     spend!(space, BALANCING_WORK)
-    dimension = dimension_of(units, space.ops.language.operators, tree)
-    (dimension === nothing || is_open(dimension)) && return sum
+    dimension = dimension_of(units, space.ops.language, tree)
+    dimension === nothing && return sum
     powers = powers_with_dimension(space, units, wanted .- dimension)
     (powers === nothing || !all(power -> isinteger(2power), powers)) && return sum
     balanced = [monomial(eachindex(powers), powers)]
@@ -50,13 +50,14 @@ function answer_tree(space::Workspace, formula::Sum)
     tree = isempty(formula) ? nothing : tree_of(ops, formula)
     (tree === nothing || units === nothing || units.dimensionless_constants) && return tree
     is_consistent(units, ops.language, tree) && return tree
-    dimension(part::Tree) = dimension_of(units, ops.language.operators, part)
     with_unit(part::Tree) = called!(ops, code"*", number(ops, 1.0), part)
     joined(node, arguments) = push!(foldl(append!, arguments; init=Node[]), node)
     repaired = fold(Tree, tree) do node, arguments
         for i in reverse(eachindex(arguments))
-            dimension(joined(node, arguments)) === nothing || break
-            unified(dimension(arguments[i]), DIMENSIONLESS) === nothing && (arguments[i] = with_unit(arguments[i]))
+            is_consistent(units, ops.language, joined(node, arguments), nothing) && break
+            if !is_consistent(units, ops.language, arguments[i], DIMENSIONLESS)
+                arguments[i] = with_unit(arguments[i])
+            end
         end
         return joined(node, arguments)
     end[1]

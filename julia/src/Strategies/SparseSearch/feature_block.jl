@@ -15,13 +15,6 @@ struct FeatureBlock
     logarithmic::Bool
 end
 
-"The memory of the random blocks, for each level and for each of the two kinds. There are never fewer than one."
-const DICTIONARY_BYTES = 10 * 2^20
-const TERM_BYTES = 600
-
-"How many random blocks are in use. The dictionary grows with the search, so that an easy law pays for little."
-open_blocks(rows::Int, step::Int) = clamp(DICTIONARY_BYTES ÷ (BLOCK_FEATURES * (8rows + TERM_BYTES)), 4, 4 + 2step)
-
 "Whether the square of a number of this size, and of its inverse, is far from overflow."
 is_moderate(size::Float64) = 1e-140 < size < 1e140
 

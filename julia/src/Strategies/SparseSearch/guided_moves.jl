@@ -7,18 +7,19 @@ residuals to be explained. Those include the share of `old`, a term that is abou
 is left holding them, less what the remaining numbers can explain.
 """
 function linearize_at!(space::Workspace, formula::Sum, probe::Term, old::Union{Nothing,Term})
-    qr, tape, slots = space.qr, space.fitter.tape, space.program.slots
+    (; qr, fitter), (; tape), (; slots) = space, space.fitter, space.program
     probe.free = true
     if old !== nothing
         old.free = true
     end
-    isfinite(forward!(tape, load!(space, formula))) && backward!(tape) || return nothing
+    isfinite(plain_loss!(fitter, load!(space, formula))) && seed_adjoints!(fitter) || return nothing
+    backward!(tape)
     function effect_of(t::Term)
         own = findfirst(slot -> slot.term === t && slot.role != POWER, slots)::Int
         derivatives, unit = jacobian_column(tape, own), slots[own].role == LOG_COEFFICIENT ? 1 / t.coefficient : 1.0
         return [unit * derivatives[i] for i in 1:(tape.rows)]
     end
-    effect, target = effect_of(probe), [residuals(tape)[i] for i in 1:(tape.rows)]
+    effect, target = effect_of(probe), copy(fitter.residuals)
     is_moderate(largest_size(effect)) || return nothing
     gone = Term[]
     if old !== nothing

@@ -24,8 +24,8 @@ function work!(island::SparseIsland, job::Job)
     on_credit(island, job) do
         while !is_over(job) && has_exact(job) == was_exact
             inherited = island.edits_front ? follow_front!(island, job) : restart_if_stalled!(island, job)
-            (; level, relative, mask) = island.restart
-            with_workspace(job.problem, job.rng, level, relative; job.step, mask) do space
+            (; level, weighting, mask) = island.restart
+            with_workspace(job.problem, job.rng, level, weighting; job.step, mask, job.deadline) do space
                 local_search!(island, space, job, inherited, was_exact)
             end
         end
@@ -63,8 +63,9 @@ end
 "The formulas that are new on the front, on more rows if that has levelled off."
 function follow_front!(island::SparseIsland, job::Job)
     level = is_noise_limited(job) ? top_level(job.problem) : 1
-    if level != island.restart.level
-        restart!(island, Restart(; island.restart.number, priors(job.problem).patience, level))
+    weighting = has_hidden_errors(job) ? OWN_SCALE : AS_GIVEN
+    if (level, weighting) != (island.restart.level, island.restart.weighting)
+        restart!(island, Restart(; island.restart.number, priors(job.problem).patience, level, weighting))
     end
     arrivals = filter(member -> is_new!(island, tree_hash(member.tree)), job.archive)
     return Sum[formula_of(operator_set(job.problem), member.tree) for member in arrivals]
@@ -167,31 +168,11 @@ function keep_if_worthy!(island::SparseIsland, space::Workspace, formula::Sum, l
     # Enough constants fit a few rows exactly, and shortening such a formula is slow and futile.
     is_law = is_at_floor(space, loss) && 2length(space.program.slots) <= row_count(space)
     if is_law && loss < least_loss(population, size)
-        formula, size = shortened(space, formula, size)
+        formula, size = shortened(space, formula, size, restart.weighting == OWN_SCALE ? OWN_SCALE : AS_GIVEN)
     end
     candidate = Candidate(formula, size, loss)
     if size <= allowance && enter!(population, candidate, space.priors.most_betters)
         note_progress!(restart, candidate, space.priors)
     end
     return nothing
-end
-
-"Propose the island's new best formulas, if they stand a chance."
-function submit!(island::SparseIsland, space::Workspace, job::Job)
-    (; problem), (; population, restart), (; priors) = job, island, space
-    hope = priors.hoped_gain[restart.relative ? 1 : restart.level == top_level(problem) ? 2 : 3]
-    for candidate in sort(population; by=c -> cost(c, priors.progress_price))
-        has_passed(job.deadline) && !isempty(job.archive) && !is_at_floor(space, candidate.loss) && continue
-        (candidate.proposed || candidate.size > problem.rules.maxsize) && continue
-        candidate.proposed = true
-        bar = admission_threshold(job.archive, problem, candidate.size)
-        bar > -Inf && candidate.loss <= 1.1least_loss(population, candidate.size) || continue
-        tree = answer_tree(space, candidate.formula)::Tree
-        loss = obeys_rules(problem, tree) ? score!(job, tree) : Inf
-        isfinite(loss) || continue
-        is_hopeless = excess(problem, loss) * complexity_penalty(problem, tree) >= hope * excess(problem, bar)
-        is_hopeless && problem.rounding_loss > 0 && isfinite(bar) && continue
-        propose!(job, refined(job, tree))
-        restart.promising |= 3candidate.size > problem.rules.maxsize
-    end
 end

@@ -6,8 +6,8 @@ Base.@kwdef mutable struct Priors
     # Subsamples: rows at each level, and the columns beyond which the first has twice as many.
     level_rows::NTuple{3,Int} = (64, 256, 2048)
     many_columns::Int = 16
-    "Relative weights stop growing where the target's square is this share of the median's."
-    relative_floor::Float64 = 0.04
+    "Relative weights stop growing where the target is this share of the median."
+    relative_floor::Float64 = 0.2
 
     # Restarts
     "Edits that a restart gets without progress, and the fall in `cost` that counts as progress."
@@ -179,6 +179,8 @@ Base.@kwdef mutable struct Priors
     pure_term::Float64 = 0.5
 
     # The dictionary
+    "The most random blocks at each level, of terms and again of bases: about 10 MB of each."
+    most_blocks::NTuple{3,Int} = (49, 20, 4)
     "The logarithm of the factor by which each node of a feature worsens its score."
     feature_price::Float64 = 0.02
     "How many features are built from the population's own parts, as terms and as bases of powers."
@@ -212,6 +214,10 @@ Base.@kwdef mutable struct Priors
     child_slack::Float64 = 1.5
     "What breaking a rule adds to the size of a formula that is kept as a stepping stone."
     broken_rule_nodes::Int = 4
+    "The trees in a row that may lead nowhere in the search for a legal spelling: usually, and if it would halve the loss."
+    respelling_patience::NTuple{2,Int} = (4, 60)
+    "A formula is proposed if its loss is within this factor of the best of its size."
+    proposing_slack::Float64 = 1.1
     "What a fit to the ranking rows might gain: from relative weights, from the top level, from a lower one."
     hoped_gain::NTuple{3,Float64} = (2.0, 1.02, 1.4)
     shorten_by_rewriting::Float64 = 0.65

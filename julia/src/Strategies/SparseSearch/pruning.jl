@@ -33,8 +33,8 @@ function prune!(
     space::Workspace, values::Vector{Float64}, loss::Float64, price::Float64, plain_powers::Bool;
     most::Int=length(values),
 )
-    covariance = covariance!(space.fitter)
-    covariance === nothing && return 0
+    inverse = inverse_hessian!(space.fitter, values)
+    inverse === nothing && return 0
     slots, held = space.program.slots, falses(length(values))
     for _ in 1:most
         best, least, rise = Cut(0, 0, 0), price, 0.0
@@ -42,7 +42,7 @@ function prune!(
             held[i] && continue
             for cut in cuts(space.ops, slot, i, values[i])
                 cut.saving > 0 || continue
-                cost = (values[i] - cut.value)^2 / abs(covariance[i, i])
+                cost = (values[i] - cut.value)^2 / abs(inverse[i, i])
                 rate = log1p(cost / loss) / cut.saving
                 if slot.role == POWER && plain_powers
                     rate = price * rate / (1 + rate)
@@ -54,7 +54,7 @@ function prune!(
         end
         spend!(space, pruning_work(length(slots)))
         best.parameter == 0 && break
-        hold!(values, covariance, best.parameter, best.value)
+        hold!(values, inverse, best.parameter, best.value)
         held[best.parameter], loss = true, loss + rise
     end
     any(held) && write_back!(space.program, values)
@@ -62,8 +62,10 @@ function prune!(
 end
 
 "The loss of the formula just fitted, made worse as in admission if it has a pole."
-function ranked_loss(space::Workspace, loss::Float64)
-    return !is_at_floor(space, loss) && crosses_pole(space.fitter.tape) ? POLE_PENALTY * loss : loss
+function ranked_loss(space::Workspace, values::Vector{Float64}, loss::Float64)
+    is_at_floor(space, loss) && return loss
+    evaluate_at!(space.fitter, values)
+    return crosses_pole(space.fitter.tape) ? POLE_PENALTY * loss : loss
 end
 
 "Rounds of fitting and pruning, and the steps of a first fit and of one that goes on."
@@ -86,7 +88,7 @@ function fit_and_prune!(offer::F, space::Workspace, formula::Sum, bar::Float64, 
             values, loss = fit_formula!(space, formula; iterations=FURTHER_STEPS)
         end
         loss < 2bar || return nothing
-        fitted, rank = clone(formula), ranked_loss(space, loss)
+        fitted, rank = clone(formula), ranked_loss(space, values, loss)
         made = prune!(space, values, loss, price, plain_powers)
         spend!(space, normalizing_work(length(space.program.tree)))
         offer(normalize!(ops, settle!(fitted)), rank)
@@ -94,6 +96,6 @@ function fit_and_prune!(offer::F, space::Workspace, formula::Sum, bar::Float64, 
         normalize!(ops, settle!(formula))
         values, loss = fit_formula!(space, formula; iterations=FIRST_STEPS)
     end
-    isfinite(loss) && offer(normalize!(ops, formula), ranked_loss(space, loss))
+    isfinite(loss) && offer(normalize!(ops, formula), ranked_loss(space, values, loss))
     return nothing
 end

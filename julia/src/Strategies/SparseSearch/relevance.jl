@@ -23,14 +23,13 @@ matters only in a wide table, where most pairs of columns can never be tried.
 """
 function column_weights(problem::Problem)
     return shared(problem, :column_weights) do
-        data = ranking_sample(problem).data
-        varying = [Float64(any(!=(x[1]), x)) for x in data.columns]
+        varying = Float64[any(!=(x[1]), x) for x in problem.ranking_data.columns]
         any(>(0), varying) || return ones(length(varying))
         sum(varying) > FEW_COLUMNS || return varying
-        rows = random_rows(Xoshiro(3), row_count(data), RELEVANCE_ROWS)
-        level = ranks(data.y[rows])
-        evidence = map(data.columns) do x
-            order = sortperm(x[rows])
+        data = subsample(Xoshiro(3), problem.ranking_data, RELEVANCE_ROWS)
+        level = ranks(Vector{Float64}(data.y))
+        evidence = map(Vector{Vector{Float64}}(data.columns)) do x
+            order = sortperm(x)
             max(dependence(order, level), dependence(order, abs.(level)))
         end
         return varying .* (min(0.25, 2 / sum(varying)) .+ clamp.(log.(evidence ./ 3) ./ 2, 0.0, 1.5))

@@ -6,7 +6,7 @@ Base.@kwdef mutable struct Restart
     "Picks the one of `FAMILIES` that it begins with."
     number::Int
     level::Int = 1
-    relative::Bool = false
+    weighting::Weighting = AS_GIVEN
     "The largest size kept. Restarts with a small one look harder for short laws."
     allowance::Int = typemax(Int)
     mask::UInt = FULL_MASK
@@ -26,6 +26,9 @@ end
 
 "Formulas may outgrow the limit for a while, since an exact one can often be cut down."
 size_allowance(problem::Problem) = problem.rules.maxsize * 3 ÷ 2 + 4
+
+"Whether the front's loss is down to rounding, and yet some small targets are wrong."
+has_hidden_errors(job::Job) = !isempty(job.archive) && !has_exact(job) && is_within_rounding(job.problem, job.archive[end].loss)
 
 "Whether the front has levelled off, as it does on noisy data. Only then do more rows tell more."
 function is_noise_limited(job::Job)
@@ -51,6 +54,7 @@ end
 function next_restart(job::Job, last::Restart)
     (; problem, rng, archive), number, is_noisy = job, last.number + 1, is_noise_limited(job)
     p, top = priors(problem), top_level(problem)
+    has_hidden_errors(job) && return Restart(; number, p.patience, level=rand(rng, 1:top), weighting=OWN_SCALE)
     if last.level < top && is_noisy && rand(rng) < (last.promising ? p.promising_climb : p.other_climb)
         return Restart(; number, p.patience, level=last.level + 1, last.allowance)
     end
@@ -58,9 +62,10 @@ function next_restart(job::Job, last::Restart)
     if is_noisy && unexplained_share(problem, archive) > p.heavy_noise && rand(rng) < p.skip_first_level
         return Restart(; number, p.patience, level=min(2, top))
     end
-    job.step == 0 && return Restart(; number, p.patience, relative=rand(rng, Bool))
+    weighting = rand(rng) < (job.step == 0 ? p.first_relative : p.later_relative) ? RELATIVE : AS_GIVEN
+    job.step == 0 && return Restart(; number, p.patience, weighting)
     largest = min(size_allowance(problem), has_exact(job) ? archive[end].complexity + HIGHEST_CLIMB : typemax(Int))
     share = p.least_allowance + (1 - p.least_allowance) * rand(rng)^p.allowance_skew[is_noisy ? 1 : 2]
-    mask = rand(rng, Bool) ? random_mask(rng, operator_set(problem)) : FULL_MASK
-    return Restart(; number, p.patience, relative=rand(rng) < p.later_relative, allowance=round(Int, largest * share), mask)
+    mask = rand(rng) < p.narrow_mask ? random_mask(rng, operator_set(problem)) : FULL_MASK
+    return Restart(; number, p.patience, weighting, allowance=round(Int, largest * share), mask)
 end

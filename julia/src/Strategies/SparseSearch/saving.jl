@@ -3,7 +3,7 @@
 function to_plain(::Language, island::SparseIsland)
     (; restart, population) = island
     saved_restart = Dict{String,Any}(
-        "number" => restart.number, "tier" => restart.level, "relative" => restart.relative,
+        "number" => restart.number, "tier" => restart.level, "relative" => Int(restart.weighting),
         "allowance" => restart.allowance, "palette" => restart.mask % Int64, "record" => restart.record,
         "patience" => restart.patience, "promising" => restart.promising,
     )
@@ -20,7 +20,7 @@ end
 function island_from_plain(::Val{:explorer}, ::Problem, data::AbstractDict)
     saved = data["life"]
     restart = Restart(
-        saved["number"], saved["tier"], saved["relative"], saved["allowance"], saved["palette"] % UInt,
+        saved["number"], saved["tier"], Weighting(Int(saved["relative"])), saved["allowance"], saved["palette"] % UInt,
         saved["record"], saved["patience"], saved["promising"],
     )
     population = Candidate[Candidate(sum_from_plain(c[1]), Int(c[2]), Float64(c[3]), c[4]::Bool) for c in data["pool"]]

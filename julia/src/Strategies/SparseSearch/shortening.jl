@@ -29,8 +29,8 @@ function prune_exact!(space::Workspace, formula::Sum)
 end
 
 "A short form of an exact formula, and its size. A few rows are enough to tell that it stays exact."
-function shortened(space::Workspace, formula::Sum, size::Int)
-    return with_workspace(space.problem, space.rng, 1, false) do small
+function shortened(space::Workspace, formula::Sum, size::Int, weighting::Weighting)
+    return with_workspace(space.problem, space.rng, 1, weighting; deadline=with_time_to_finish(space.deadline)) do small
         result = walk_to_shortest(small, formula, size)
         spend!(space, small.fitter.tape.work)
         return result
@@ -43,7 +43,7 @@ const MOST_IDLE_STEPS, HIGHEST_CLIMB = 160, 8
 "A Metropolis walk through rewrites and prunings."
 function walk_to_shortest(space::Workspace, formula::Sum, size::Int)
     best, least, idle = formula, size, 0
-    while idle < min(4least, MOST_IDLE_STEPS)
+    while idle < min(4least, MOST_IDLE_STEPS) && !has_passed(space.deadline)
         trial, idle = clone(formula), idle + 1
         spend!(space, SHORTENING_STEP_WORK)
         (chance(space, space.priors.shorten_by_rewriting) ? rewrite! : prune_exact!)(space, trial) || continue

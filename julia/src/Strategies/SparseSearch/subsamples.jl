@@ -1,5 +1,8 @@
 # Formulas are fitted to few rows first, and what looks good is taken to more.
 
+"How a subsample weighs its rows: as given; by relative error, down to a floor; or each at its own scale."
+@enum Weighting::UInt8 AS_GIVEN RELATIVE OWN_SCALE
+
 function level_rows(problem::Problem, level::Int)
     (; level_rows, many_columns), total = priors(problem), ranking_rows(problem)
     rows = level_rows[level] * (level == 1 && problem.inputs[1] > many_columns ? 2 : 1)
@@ -9,21 +12,25 @@ end
 "The first level with as many rows as any."
 top_level(problem::Problem) = argmax(level -> level_rows(problem, level), eachindex(priors(problem).level_rows))
 
+function level_data(problem::Problem, level::Int)
+    return shared(problem, (:level, level)) do
+        favoured, reweight = hard_places(problem), is_reweighable(problem.criterion)
+        subsample(Xoshiro(4), problem.ranking_data, level_rows(problem, level); favoured, reweight)
+    end::Dataset
+end
+
 """
-The rows of a level. `relative` weighs errors by the size of the target, so that rows with small
-targets also show the structure. Otherwise the levels after the first use the user's loss.
+The rows of a level. Relative weights let rows with small targets show the structure too. Without
+them, the levels after the first use the user's loss, if it has a floor and a slope.
 """
-function level_sample(problem::Problem, level::Int, relative::Bool)
-    return shared(problem, (:level, level, relative)) do
-        rows = randperm(Xoshiro(4), ranking_rows(problem))[1:level_rows(problem, level)]
-        data = subset(problem.ranking_data, rows)
-        has_floor = ranking_sample(problem).exact_loss > ranking_sample(problem).perfect_loss
-        own_loss = has_floor && !relative && level >= min(2, top_level(problem))
-        sample = Sample(problem, data, own_loss ? problem.loss : SquaredError())
-        relative || return sample
-        sizes = abs.(sample.data.y)
-        typical = sort(sizes)[cld(end, 2)] + 1e-9 * maximum(sizes) + floatmin(Float64)
-        weights = something(sample.data.weights, 1.0) ./ (priors(problem).relative_floor .+ (sizes ./ typical) .^ 2)
-        return Sample(problem, typeof(data)(data.columns, data.y, weights, nothing), SquaredError())
+function level_sample(problem::Problem, level::Int, weighting::Weighting)
+    return shared(problem, (:level, level, weighting)) do
+        data, (; loss) = level_data(problem, level), problem.criterion
+        if weighting == AS_GIVEN
+            uses_own = problem.floor.fits_noise && has_slope(loss, data.y) && level >= min(2, top_level(problem))
+            return Sample(problem, data, uses_own ? loss : SquaredError())
+        end
+        least = weighting == RELATIVE ? priors(problem).relative_floor : 0.0
+        return Sample(problem, with_weights(data, relative_weights(data, least)), SquaredError())
     end::Sample
 end

@@ -4,6 +4,7 @@ struct Workspace
     priors::Priors
     ops::OperatorSet
     rng::Xoshiro
+    deadline::Deadline
     level::Int
     fitter::Fitter
     program::Program
@@ -19,25 +20,27 @@ end
 
 function operator_set(problem::Problem)
     return shared(problem, :operator_set) do
-        OperatorSet(problem.language, [all(>(0), x) for x in ranking_sample(problem).data.columns])
+        OperatorSet(problem.language, Bool[all(>(0), x) for x in problem.ranking_data.columns])
     end::OperatorSet
 end
 
 function with_workspace(
-    f::F, problem::Problem, rng::Xoshiro, level::Int, relative::Bool; step::Int=0, mask::UInt=FULL_MASK
+    f::F, problem::Problem, rng::Xoshiro, level::Int, weighting::Weighting=AS_GIVEN;
+    step::Int=0, mask::UInt=FULL_MASK, deadline::Deadline=NO_DEADLINE,
 ) where {F}
-    ops, rows = masked(operator_set(problem), mask), level_rows(problem, level)
-    return with_fitter(problem, level_sample(problem, level, relative)) do fitter
-        borrowing(() -> IncrementalQR(rows), IncrementalQR, problem, level) do qr
-            odds, blocks = cumsum(column_weights(problem)), open_blocks(rows, step)
-            f(Workspace(problem, priors(problem), ops, rng, level, fitter, Program(ops), odds, qr, blocks, [], []))
+    ops, odds, numbers = masked(operator_set(problem), mask), cumsum(column_weights(problem)), priors(problem)
+    # The dictionary grows with the search, so that an easy law pays for little.
+    blocks = min(numbers.most_blocks[level], 4 + 2step)
+    return with_fitter(problem, level_sample(problem, level, weighting)) do fitter
+        borrowing(() -> IncrementalQR(row_count(fitter)), IncrementalQR, problem.memo, level) do qr
+            f(Workspace(problem, numbers, ops, rng, deadline, level, fitter, Program(ops), odds, qr, blocks, [], []))
         end
     end
 end
 
-sample_of(space::Workspace) = space.fitter.tape.sample
+sample_of(space::Workspace) = space.fitter.sample
 row_count(space::Workspace) = space.fitter.tape.rows
-spend!(space::Workspace, work::Real) = space.fitter.tape.work += work
+spend!(space::Workspace, work::Real) = spend!(space.fitter, work)
 
 chance(space::Workspace, probability::Real) = rand(space.rng) < probability
 log_uniform(space::Workspace, low::Real, high::Real) = low * (high / low)^rand(space.rng)
@@ -54,13 +57,12 @@ function random_factor_of(keep::F, space::Workspace, formula::Sum) where {F}
 end
 
 "Compile the formula onto the tape, and return its free numbers."
-load!(space::Workspace, formula::Sum) = load!(space.fitter.tape, compile!(space.program, formula))
+load!(space::Workspace, formula::Sum) = load!(space.fitter, compile!(space.program, formula))
 
 "The formula's value on each row, until the tape is next used; `nothing` if any is invalid."
 function values_of(space::Workspace, formula::Sum)
-    tape = space.fitter.tape
-    forward!(tape, load!(space, formula))
-    values = view(predictions(tape).data, predictions(tape).offset .+ (1:(tape.rows)))
+    (; data, offset) = forward!(space.fitter.tape, load!(space, formula))
+    values = view(data, offset .+ (1:row_count(space)))
     return isfinite(sum(values)) ? values : nothing
 end
 
@@ -70,7 +72,10 @@ function copied_values_of(space::Workspace, formula::Sum)
 end
 
 "A loss as its distance above perfect. All that are within rounding come out equal, and above zero."
-floored_excess(sample::Sample, loss::Float64) = max(loss, sample.exact_loss) - sample.perfect_loss + floatmin(Float64)
+function floored_excess(sample::Sample, loss::Float64)
+    (; perfect, rounding) = sample.floor
+    return max(loss - perfect, rounding) + floatmin(Float64)
+end
 
 "Whether a `floored_excess` shows that the subsample has nothing more to teach."
 is_at_floor(space::Workspace, excess::Float64) = excess <= floored_excess(sample_of(space), -Inf)
@@ -78,7 +83,7 @@ is_at_floor(space::Workspace, excess::Float64) = excess <= floored_excess(sample
 "Fit the formula's free numbers in place, and return them with the `floored_excess`."
 function fit_formula!(space::Workspace, formula::Sum; iterations::Int=12, tolerance::Float64=3e-3)
     values = load!(space, formula)
-    loss = fit!(space.fitter, values; iterations, tolerance)
+    loss = levenberg_marquardt!(space.fitter, values; iterations, tolerance)
     isfinite(loss) && write_back!(space.program, values)
     return values, floored_excess(sample_of(space), loss)
 end

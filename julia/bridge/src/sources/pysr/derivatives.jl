@@ -1,48 +1,10 @@
 # Derivatives of trees are trees, over a setting's `extended` language, so they can be taken again.
 
-const FLAT = (LawSearch.COMPARE..., "round", "floor", "ceil", "logical_or", "logical_and")
-
-"The partial derivatives of built-in operators. Those of the rest are central differences."
+"The slopes of the built-in operators as trees, by code. Those of the rest are central differences."
 const PARTIALS = Dict(
-    (builtin(name, length(rules)).code => [trace(rule, traced_variables(length(rules)))::Tree for rule in rules]) for
-    (name, rules...) in (
-        ("+", (a, b) -> 1, (a, b) -> 1),
-        ("-", (a, b) -> 1, (a, b) -> -1),
-        ("*", (a, b) -> b, (a, b) -> a),
-        ("/", (a, b) -> inv(b), (a, b) -> -a / b / b),
-        ("^", (a, b) -> b * a^(b - 1), (a, b) -> a^b * log(a)),
-        ("max", (a, b) -> a >= b, (a, b) -> a < b),
-        ("min", (a, b) -> a <= b, (a, b) -> a > b),
-        ("mod", (a, b) -> 1, (a, b) -> -floor(a / b)),
-        ("cond", (a, b) -> 0, (a, b) -> a > 0),
-        ("neg", x -> -1),
-        ("square", x -> 2x),
-        ("cube", x -> 3x^2),
-        ("sqrt", x -> 0.5 / sqrt(x)),
-        ("cbrt", x -> inv(3cbrt(x)^2)),
-        ("inv", x -> -inv(x)^2),
-        ("abs", sign),
-        ("relu", x -> x > 0),
-        ("exp", exp),
-        ("log", inv),
-        ("log2", x -> inv(x * log(2))),
-        ("log10", x -> inv(x * log(10))),
-        ("log1p", x -> inv(1 + x)),
-        ("sin", cos),
-        ("cos", x -> -sin(x)),
-        ("tan", x -> 1 + tan(x)^2),
-        ("asin", x -> inv(sqrt(1 - x^2))),
-        ("acos", x -> -inv(sqrt(1 - x^2))),
-        ("atan", x -> inv(1 + x^2)),
-        ("sinh", cosh),
-        ("cosh", sinh),
-        ("tanh", x -> 1 - tanh(x)^2),
-        ("asinh", x -> inv(sqrt(x^2 + 1))),
-        ("acosh", x -> inv(sqrt(x^2 - 1))),
-        ("atanh", x -> inv(1 - x^2)),
-        ("erf", x -> 2 / sqrt(π) * exp(-x^2)),
-        ("erfc", x -> -2 / sqrt(π) * exp(-x^2)),
-    )
+    op.code => let x = traced_variables(op.arity)
+        [trace(slope, [traced_call(op.code, x...); x])::Tree for slope in op.properties.slopes]
+    end for op in BUILTIN_OPERATORS if op.properties.slopes !== nothing
 )
 
 "A tree of the setting's language, in its extended one."
@@ -78,7 +40,9 @@ function slope_at(setting::Setting, tree::Tree, root::Int, @nospecialize(varies)
         for piece in partial(setting, node, k)
             piece.kind == VARIABLE ? append!(term, view(tree, spans[piece.index])) : push!(term, piece)
         end
-        is_one(inner) || (term = is_one(term) ? inner : [term; inner; call(LawSearch.code"*", 2)])
+        if !is_one(inner)
+            term = is_one(term) ? inner : [term; inner; call(LawSearch.code"*", 2)]
+        end
         total = total === nothing ? term : [total; term; call(LawSearch.code"+", 2)]
     end
     return total
@@ -92,7 +56,6 @@ function partial(setting::Setting, node::LawSearch.Node, k::Int)::Tree
     haskey(PARTIALS, position) && return PARTIALS[position][k]
     body = get(setting.bodies, position - length(BUILTIN_OPERATORS), nothing)
     body === nothing || return variable_derivative(setting, body, k)
-    position <= length(BUILTIN_OPERATORS) && BUILTIN_OPERATORS[position].name in FLAT && return [constant(0.0)]
     x = traced_variables(Int(node.arity))
     step = cbrt(eps(real(setting.language.domain.type))) * (abs(x[k]) + 1e-3)
     at(shift) = traced_call(position, setindex!(copy(x), x[k] + shift, k)...)

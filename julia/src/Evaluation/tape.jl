@@ -15,12 +15,16 @@ struct Instruction
     linear_count::Int
 end
 
-"Evaluates a tree on a sample, with derivatives in its free constants by one backward sweep."
+"Evaluates a real tree on a block of rows and keeps every node's values, for reverse-mode differentiation."
 mutable struct Tape
     const language::Language
-    const sample::Sample
-    const rows::Int
+    const columns::Vector{Vector{Float64}}
+    "The most rows in a block. The block in hand is the `rows` rows after `offset`."
+    const capacity::Int
+    offset::Int
+    rows::Int
     const frame::Frame{Float64}
+    tree::Tree
     const instructions::Vector{Instruction}
     "The position of each free constant."
     const free::Vector{Int}
@@ -32,16 +36,20 @@ mutable struct Tape
     memory::Vector{Float64}
     "The step of a finite difference, relative to the argument."
     const nudge::Float64
-    "Work done, in the units of a job."
+    "Work done, in about nanoseconds of arithmetic."
     work::Float64
 end
 
-function Tape(problem::Problem, sample::Sample)
-    language = fitting_language(problem)
-    frame = Frame{Float64}(maximum(op -> op.arity, language.operators))
-    frame.rows = row_count(sample)
-    nudge = problem.language.domain.type === Float64 ? 1e-7 : 1e-3
-    return Tape(language, sample, frame.rows, frame, [], [], [], [], [], [], nudge, 0.0)
+"A tape for trees of `language`, whose operators are followed by all the built-ins."
+function Tape(language::Language, columns::Vector{Vector{Float64}}, capacity::Int)
+    (; domain, failures, lock), is_single = language, language.domain.type === Float32
+    own = map(language.operators) do op
+        op.code == 0 && is_single ? Operator(op.name, op.arity, InSinglePrecision(op.f)) : op
+    end
+    extended = Language(numbers(Float64), [own; BUILTIN_OPERATORS], failures, lock)
+    frame = Frame{Float64}(maximum(op -> op.arity, extended.operators))
+    frame.rows = capacity
+    return Tape(extended, columns, capacity, 0, capacity, frame, [], [], [], [], [], [], [], is_single ? 1e-3 : 1e-7, 0.0)
 end
 
 "A user's single-precision operator, called on doubles."
@@ -50,36 +58,29 @@ struct InSinglePrecision{F}
 end
 (op::InSinglePrecision)(arguments::Vararg{Float64,N}) where {N} = Float64(op.f(map(Float32, arguments)...))
 
-"The user's operators in their places, then all the built-ins for the search's own use."
-function fitting_language(problem::Problem)
-    return shared(problem, :fitting_language) do
-        (; domain, operators, failures, lock) = problem.language
-        own = map(operators) do op
-            op.code == 0 && domain.type === Float32 ? Operator(op.name, op.arity, InSinglePrecision(op.f)) : op
-        end
-        return Language(numbers(Float64), [own; BUILTIN_OPERATORS], failures, lock)
-    end::Language
-end
+# The work of loading a node, and of starting a loop over the rows.
+const LOADING_WORK, LOOP_WORK = 40, 10
 
-const SCRATCH_SLOTS = 3
+const SCRATCH_SLOTS = 2
 
 # Slots are padded to whole cache lines. The scratch ones come first, then two for each node.
-slot(tape::Tape, index::Int) = Slice(tape.memory, (index - 1) * ((tape.rows + 7) & ~7))
+slot(tape::Tape, index::Int) = Slice(tape.memory, (index - 1) * ((tape.capacity + 7) & ~7))
 value_slot(tape::Tape, node::Int) = slot(tape, SCRATCH_SLOTS + 2node - 1)
 adjoint_slot(tape::Tape, node::Int) = slot(tape, SCRATCH_SLOTS + 2node)
 
-residuals(tape::Tape) = slot(tape, 1)
-predictions(tape::Tape) = tape.values[end]
+root_values(tape::Tape) = tape.values[end]
 jacobian_column(tape::Tape, index::Int) = tape.adjoints[tape.free[index]]
+operator_at(tape::Tape, node::Int) = tape.language.operators[tape.instructions[node].operator]
 
-real_value(node::Node) = node.value isa Float64 ? node.value::Float64 : Float64(node.value::Float32)
-
-"Load a tree and evaluate what does not vary. `PARAMETER` nodes are the free constants."
+"Load a tree, and return its free constants: the `PARAMETER` nodes. The first block is then in hand."
 function load!(tape::Tape, tree::Tree)
-    (; instructions, values) = tape
+    (; instructions) = tape
     needed = slot(tape, SCRATCH_SLOTS + 2length(tree) + 1).offset
-    needed > length(tape.memory) && (tape.memory = Vector{Float64}(undef, max(needed + needed ÷ 2, 512)))
-    foreach(list -> resize!(list, length(tree)), (instructions, values, tape.adjoints))
+    if needed > length(tape.memory)
+        tape.memory = Vector{Float64}(undef, max(needed + needed ÷ 2, 512))
+    end
+    foreach(list -> resize!(list, length(tree)), (instructions, tape.values, tape.adjoints))
+    tape.tree = tree
     empty!(tape.free)
     for (i, node) in enumerate(tree)
         sibling, varies = i - 1, node.kind == PARAMETER
@@ -92,16 +93,31 @@ function load!(tape::Tape, tree::Tree)
         linear_count = sum(j -> j == 0 ? 0 : instructions[j].linear_count, linear_arguments(tape, i, code))
         linear_count += node.kind == PARAMETER
         instructions[i] = Instruction(operator, code, sibling, varies ? VARYING : FIXED, linear_count)
-        values[i] = node.kind == VARIABLE ? Slice(tape.sample.data.columns[node.index], 0) : value_slot(tape, i)
         node.kind == PARAMETER && push!(tape.free, i)
-        node.kind == CONSTANT && fill_rows!(values[i], real_value(node), tape.rows)
-        node.kind == CALL && !varies && execute!(tape, i, values[i])
     end
     mark_linear!(tape, length(tree))
     empty!(tape.linear)
-    foreach(k -> instructions[tape.free[k]].dependence == LINEAR && push!(tape.linear, k), eachindex(tape.free))
-    tape.work += 40length(tree)
+    for (k, i) in enumerate(tape.free)
+        instructions[i].dependence == LINEAR && push!(tape.linear, k)
+    end
+    tape.work += LOADING_WORK * length(tree)
+    seek!(tape, 0)
     return Float64[real_value(tree[i]) for i in tape.free]
+end
+
+"Take the block after `offset` in hand, and evaluate what does not vary."
+function seek!(tape::Tape, offset::Int)
+    tape.offset = offset
+    tape.rows = tape.frame.rows = min(tape.capacity, length(tape.columns[1]) - offset)
+    for (i, node) in enumerate(tape.tree)
+        values = tape.values[i] = node.kind == VARIABLE ? Slice(tape.columns[node.index], offset) : value_slot(tape, i)
+        if node.kind == CONSTANT
+            fill_rows!(values, real_value(node), tape.rows)
+        elseif node.kind == CALL && tape.instructions[i].dependence == FIXED
+            execute!(tape, i, values)
+        end
+    end
+    return nothing
 end
 
 "The arguments through which node `i` is linear in the most constants; 0 stands for none."
@@ -123,21 +139,26 @@ function mark_linear!(tape::Tape, i::Int)
     end
 end
 
-"Run node `i` into `result`. The argument at node `swapped` is read from `replacement`."
-@inline function execute!(tape::Tape, i::Int, result::Slice, swapped::Int=0, replacement::Slice=result)
-    (; frame, language, instructions) = tape
-    operator, argument = language.operators[instructions[i].operator], i - 1
-    for k in (operator.arity):-1:1
-        frame.operands[k] = argument == swapped ? replacement : tape.values[argument]
-        argument = instructions[argument].sibling
+"Point the frame at the arguments of node `i`. The one at node `swapped` is read from `replacement`."
+@inline function aim_frame!(tape::Tape, i::Int, result::Slice, swapped::Int=0, replacement::Slice=result)
+    argument = i - 1
+    for k in Int(tape.tree[i].arity):-1:1
+        tape.frame.operands[k] = argument == swapped ? replacement : tape.values[argument]
+        argument = tape.instructions[argument].sibling
     end
-    frame.result = result
-    run!(language, operator, frame) || fill_rows!(result, NaN, tape.rows)
-    tape.work += 12 + tape.rows * operator.properties.work
+    tape.frame.result = result
     return nothing
 end
 
-"The loss with these free constants; Inf if any row is invalid. `LINEAR` says that no others have changed."
+"Run node `i` into `result`."
+@inline function execute!(tape::Tape, i::Int, result::Slice, swapped::Int=0, replacement::Slice=result)
+    aim_frame!(tape, i, result, swapped, replacement)
+    run!(tape.language, operator_at(tape, i), tape.frame) || fill_rows!(result, NaN, tape.rows)
+    tape.work += LOOP_WORK + 2 + tape.rows * operator_at(tape, i).properties.work
+    return nothing
+end
+
+"The block's values with these free constants. `LINEAR` says that no others have changed."
 function forward!(tape::Tape, constants::Vector{Float64}, changed::Dependence=VARYING)
     for (value, i) in zip(constants, tape.free)
         tape.instructions[i].dependence >= changed && fill_rows!(tape.values[i], value, tape.rows)
@@ -145,21 +166,6 @@ function forward!(tape::Tape, constants::Vector{Float64}, changed::Dependence=VA
     for (i, instruction) in enumerate(tape.instructions)
         instruction.dependence >= changed && instruction.operator != 0 && execute!(tape, i, tape.values[i])
     end
-    tape.work += (length(constants) + 2) * (8 + 0.08tape.rows)
-    (; loss, data, root_weights) = tape.sample
-    total, values = 0.0, predictions(tape)
-    if loss isa SquaredError
-        @inbounds @simd for i in eachindex(root_weights)
-            total += abs2(root_weights[i] * (data.y[i] - values[i]))
-        end
-    else
-        total = guarded(() -> block_loss(loss, values, data, 0, tape.rows) / total_weight(data), tape)
-    end
-    return isfinite(total) ? total : Inf
-end
-
-"The result of a call that runs the user's loss, or Inf if that throws."
-function guarded(f::F, tape::Tape) where {F}
-    tape.work += 2tape.rows
-    return something(guarded(f, tape.language, "loss"), Inf)::Float64
+    tape.work += (length(constants) + 2) * 0.8 * (LOOP_WORK + ARITHMETIC_WORK * tape.rows)
+    return root_values(tape)
 end

@@ -1,6 +1,3 @@
-"Whether constants hold real numbers that may be tuned."
-has_scalars(problem::Problem) = problem.tune_constants && problem.language.domain.scalars !== nothing
-
 "The real numbers in a tree's constants, as one point."
 struct Coordinates
     language::Language
@@ -40,8 +37,15 @@ function map_scalars(f::F, language::Language, tree::Tree) where {F}
     return something(tree_at(coordinates, map(f, coordinates.origin)), tree)
 end
 
-"The loss at a point. Past the deadline it is Inf, which ends any optimiser."
-function loss_at!(job::Job, coordinates::Coordinates, point::Vector{Float64}, bound::Float64=Inf)
-    tree = is_cut_short(job) ? nothing : tree_at(coordinates, point)
-    return tree === nothing ? Inf : score!(job, tree, bound)
+"Append every floating-point number in a value."
+append_floats!(floats::Vector{Float64}, x::AbstractFloat) = push!(floats, x)
+function append_floats!(floats::Vector{Float64}, items::Array)
+    for item in items
+        append_floats!(floats, item)
+    end
+    return floats
+end
+function append_floats!(floats::Vector{Float64}, value)
+    ismutable(value) || ntuple(i -> append_floats!(floats, getfield(value, i)), Val(nfields(value)))
+    return floats
 end
