@@ -2,8 +2,9 @@
 
 from .checkpoint import Checkpoint, load_checkpoint
 from .driver import Result, search
-from .folder import run_folder
+from .folder import own_folder, run_folder
 from .hall_of_fame import read_hall_of_fame
+from .interrupts import guard_against_interrupts
 from .settings import Output, Settings
 from .tensorboard import TensorBoardLoggerSpec
 
@@ -13,7 +14,9 @@ __all__ = [
     "Result",
     "Settings",
     "TensorBoardLoggerSpec",
+    "guard_against_interrupts",
     "load_checkpoint",
+    "own_folder",
     "read_hall_of_fame",
     "run_folder",
     "search",

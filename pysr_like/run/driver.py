@@ -1,18 +1,19 @@
 """One run, from the engine's lease to the last checkpoint, however it ends."""
 
 import contextlib
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..engine import EngineError, fetch_changes, lease
+from ..engine.console import warn
 from .checkpoint import Checkpoint
 from .folder import RunFolder
+from .interrupts import PATIENCE_SECONDS, interruptible
 from .loop import Loop
+from .output_state import OutputState
 from .settings import Output, Rows, Settings, Writer
 from .stepping import LocalSteps
-from .tracks import Track
 
 
 @dataclass(frozen=True)
@@ -43,41 +44,47 @@ def search(
     data for the checkpoint. `assess` adds to an output's final rows before they are saved.
     Ctrl-C and errors are raised only if there is no front to return.
     """
-    tracks = [Track(states[index] if states else None) for index in range(len(outputs))]
+    known = [OutputState(states[index] if states else None) for index in range(len(outputs))]
     folder = settings.folder and RunFolder(settings.folder, write)
 
     def save() -> Checkpoint:
-        fronts = [track.front for track in tracks]
-        run = Checkpoint(model, description, fronts, [track.state_to_resume() for track in tracks])
+        fronts = [output.front for output in known]
+        run = Checkpoint(model, description, fronts, [output.state_to_resume() for output in known])
         if folder:
-            folder.save(run, states if all(track.continues for track in tracks) else None)
+            folder.save(run, states if all(output.continues for output in known) else None)
         return run
 
     task = {
         "description": description,
         "X": X,
-        "outputs": [vars(o) | {"state": t.state} for o, t in zip(outputs, tracks, strict=True)],
+        "outputs": [vars(o) | {"state": k.state} for o, k in zip(outputs, known, strict=True)],
         "seed": settings.seed % 2**63,
     }
-    loop = Loop(tracks, settings, save, write, show)
-    ending: BaseException | None = None
-    try:
+    loop = Loop(known, settings, save, write, show)
+
+    def run_loop() -> None:
         with _steps_for(settings, description.get("journal", ())) as steps:
             loop.run(steps, task)
-    except (KeyboardInterrupt, EngineError, ValueError) as error:
-        if not any(track.front for track in tracks):
-            raise
-        ending = error
-    failure = ending if isinstance(ending, Exception) else None
+
+    def assess_fronts() -> None:
+        for index, output in enumerate(known):
+            output.front = assess(index, output.front) if assess else output.front
+
+    interrupted, failure = False, None
     try:
-        if assess and not failure:
-            for index, track in enumerate(tracks):
-                track.front = assess(index, track.front)
+        interrupted = interruptible(run_loop)
+    except (EngineError, ValueError) as error:
+        failure = error
+    if (interrupted or failure) and not any(output.front for output in known):
+        raise failure or KeyboardInterrupt
+    try:
+        if not failure:
+            interrupted |= interruptible(assess_fronts, after_seconds=PATIENCE_SECONDS)
     finally:
         final = save()
     for message in dict.fromkeys(loop.failures):
-        warnings.warn(message, stacklevel=3)
-    return Result(final.fronts, final.states, isinstance(ending, KeyboardInterrupt), failure)
+        warn(message)
+    return Result(final.fronts, final.states, interrupted, failure)
 
 
 @contextlib.contextmanager

@@ -1,20 +1,70 @@
 """The run folder, kept up to date without slowing or endangering the search."""
 
+import contextlib
 import os
+import re
 import shutil
 import time
-import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..engine.console import warn
+from ..paths import absolute, why_unwritable
 from . import checkpoint, hall_of_fame
-from .settings import Writer
+from .settings import Settings, Writer
+
+LOCK_NAME = ".lock"
 
 
-def run_folder(output_directory: Path | str | None = None, run_id: str | None = None) -> Path:
-    """Where a run's files go. The path is absolute, so it outlasts a change of directory."""
+def run_folder(
+    output_directory: Path | str | None = None,
+    run_id: str | None = None,
+    earlier: Path | None = None,
+) -> Path:
+    """Where a run's files go. A warm start whose `earlier` fit had to step aside stays there."""
     run_id = run_id or f"{time.strftime('%Y%m%d_%H%M%S')}_{os.urandom(3).hex()}"
-    return Path(output_directory or "outputs", run_id).expanduser().absolute()
+    folder = absolute(Path(output_directory or "outputs", run_id))
+    if earlier and re.fullmatch(re.escape(str(folder)) + "_parallel_[0-9a-f]{8}", str(earlier)):
+        return earlier
+    return folder
+
+
+@contextlib.contextmanager
+def own_folder(settings: Settings) -> Iterator[Settings]:
+    """Hold the run folder for one fit. If another fit holds it, step aside to a new one."""
+    if settings.folder is None:
+        yield settings
+        return
+    from filelock import Timeout
+
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(_locked(settings.folder))
+        except Timeout:
+            beside = Path(f"{settings.folder}_parallel_{os.urandom(4).hex()}")
+            settings = stack.enter_context(own_folder(replace(settings, folder=beside)))
+        except (OSError, NotImplementedError):
+            pass  # Some disks have no locks. If this one takes no files, saving will say so.
+        yield settings
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / LOCK_NAME, timeout=0):
+        try:
+            yield
+        finally:
+            # A fit that saved nothing leaves nothing.
+            with contextlib.suppress(OSError):
+                (folder / LOCK_NAME).unlink()
+                for path in new:
+                    path.rmdir()
 
 
 class RunFolder:
@@ -42,10 +92,9 @@ class RunFolder:
                 _replace(self._path / name, hall_of_fame.to_bytes(rows, equations))
         except OSError as error:
             if not self._has_warned:
-                warnings.warn(
-                    f"Could not write to {self._path} ({error.strerror}). The fit goes on and "
-                    "keeps its result in memory. Free some space, or set `output_directory`.",
-                    stacklevel=2,
+                warn(
+                    f"Could not write to {self._path} ({why_unwritable(error)}). The fit goes on "
+                    "and keeps its result in memory. Mend that, or set `output_directory`."
                 )
             self._has_warned = True
 

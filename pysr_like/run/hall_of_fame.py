@@ -2,9 +2,14 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 from .settings import Rows
+
+TITLES = ("complexity", "loss", "equation")
+# A spreadsheet runs a cell that begins so, even in quotes.
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def file_names(outputs: int) -> list[str]:
@@ -18,7 +23,8 @@ def to_bytes(rows: Rows, equations: list[str]) -> bytes:
     text.write("Complexity,Loss,Equation\n")
     table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     for row, equation in zip(rows, equations, strict=True):
-        table.writerow([row["complexity"], row["loss"], equation])
+        cell = f"({equation})" if equation.lstrip().startswith(_FORMULA_STARTS) else equation
+        table.writerow([row["complexity"], row["loss"], cell])
     return text.getvalue().encode(errors="replace")
 
 
@@ -28,26 +34,49 @@ def read_hall_of_fame(folder: Path | str, outputs: int = 1) -> list[Rows]:
 
 
 def _read(path: Path) -> Rows:
-    import pandas as pd
-
     # PySR keeps a second copy, which may be all that is left of a run.
     backup = path.with_suffix(".csv.bak")
     if not path.exists() and backup.exists():
         path = backup
     try:
-        # A spreadsheet may have changed the separator, and the decimal mark with it.
-        table = pd.read_csv(path, sep=None, engine="python", dtype=str, encoding="utf-8-sig")
-        cells = table.rename(columns=str.title)[["Complexity", "Loss", "Equation"]].dropna(
-            how="all"
-        )
-        if cells.isna().any(axis=None):
-            raise ValueError("a cell is empty")
-        rows: Rows = [
-            {"complexity": int(size), "loss": float(loss.replace(",", ".")), "equation": equation}
-            for size, loss, equation in cells.itertuples(index=False)
-        ]
-    except (KeyError, ValueError, csv.Error) as error:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = _rows(list(file))
+    except (ValueError, csv.Error) as error:
         raise ValueError(
             f"{path} is not a UTF-8 table of Complexity, Loss and Equation: {error}"
         ) from None
     return sorted(rows, key=lambda row: row["complexity"])
+
+
+def _rows(lines: list[str]) -> Rows:
+    start, separator, titles = _header(lines)
+    table, rows = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True), []
+    for cells in table:
+        if not "".join(cells).strip():
+            continue
+        try:
+            if "".join(cells[len(titles) :]).strip():
+                raise ValueError(f"put a cell that holds {separator!r} in double quotes")
+            named = {title: cell.strip() for title, cell in zip(titles, cells, strict=False)}
+            if not all(map(named.get, TITLES)):
+                raise ValueError("a cell is empty")
+            size, loss, equation = (_with_decimal_point(named[title]) for title in TITLES)
+            complexity = int(re.sub(r"\.0+$", "", size))
+            rows.append({"complexity": complexity, "loss": float(loss), "equation": equation})
+        except ValueError as error:
+            raise ValueError(f"on line {start + table.line_num}, {error}") from None
+    return rows
+
+
+def _header(lines: list[str]) -> tuple[int, str, list[str]]:
+    """The lines up to the first row, the separator, and the titles. Spreadsheets change all."""
+    for number, line in enumerate(lines, start=1):
+        for separator in ",;\t|":
+            titles = [title.strip().strip('"').lower() for title in line.split(separator)]
+            if set(TITLES) <= set(titles):
+                return number, separator, titles
+    raise ValueError("no line has these titles")
+
+
+def _with_decimal_point(cell: str) -> str:
+    return cell.replace(",", ".") if re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", cell) else cell

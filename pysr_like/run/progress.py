@@ -1,5 +1,8 @@
 """The progress bar, with the best equation so far."""
 
+import sys
+
+from ..engine.console import Screen
 from .settings import Rows, Writer
 
 LONGEST_EQUATION = 70
@@ -10,7 +13,14 @@ class Progress:
         from tqdm import tqdm
 
         layout = "{n_fmt}/{total_fmt} |{bar:12}| {elapsed} {desc}"
-        self._bar = tqdm(total=iterations, bar_format=layout, mininterval=0.25, miniters=1)
+        self._bar = tqdm(
+            total=iterations,
+            file=Screen(sys.stderr),
+            dynamic_ncols=True,
+            bar_format=layout,
+            mininterval=0.25,
+            miniters=1,
+        )
         self._write = write
         self._shown: list[float] = []
 

@@ -12,10 +12,9 @@ class Trace:
 
     def __init__(self, file: Path, write: Writer, iterations: int, resumed: bool) -> None:
         self._file, self._write = file, write
-        self._mode = "a" if resumed else "w"
-        self._unwritten: list[dict[str, Any]] = [
-            {"record_type": "search", "niterations": iterations}
-        ]
+        if not resumed:
+            file.write_text("")
+        self._append({"record_type": "search", "niterations": iterations})
         self._iteration = 0
         self._refs: dict[tuple[int, str], int] = {}
         self._members: dict[int, dict[int, dict[str, Any]]] = {}
@@ -26,7 +25,7 @@ class Trace:
             members = {member["ref"]: member for member in (self._member(output, r) for r in rows)}
             earlier, self._members[output] = self._members.get(output, {}), members
             death = {"events": [{"type": "death"}]}
-            self._unwritten.append(
+            self._append(
                 {
                     "record_type": "iteration",
                     "iteration": self._iteration,
@@ -35,9 +34,10 @@ class Trace:
                     "mutations": {ref: earlier[ref] | death for ref in earlier.keys() - members},
                 }
             )
-        with self._file.open(self._mode, encoding="utf-8") as stream:
-            stream.writelines(f"{json.dumps(record)}\n" for record in self._unwritten)
-        self._mode, self._unwritten = "a", []
+
+    def _append(self, record: dict[str, Any]) -> None:
+        with self._file.open("a", encoding="utf-8") as stream:
+            stream.write(f"{json.dumps(record)}\n")
 
     def _member(self, output: int, row: dict[str, Any]) -> dict[str, Any]:
         text = self._write(output, row["tree"])

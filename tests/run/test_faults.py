@@ -16,7 +16,9 @@ import pytest
 
 from pysr_like import PySRRegressor
 from pysr_like.engine import EngineLost, lease
+from pysr_like.model.fitted import Fitted
 from pysr_like.run import load_checkpoint, loop, stepping
+from pysr_like.run.folder import RunFolder
 
 ENDLESS = 10**9
 CHECKPOINT = Path("outputs/run/checkpoint.bin")
@@ -188,3 +190,100 @@ def test_fits_before_and_after_a_fork(run_python):
 def test_a_fit_after_importing_torch(run_python):
     pytest.importorskip("torch")
     assert run_python(f"import torch{PRELUDE}print(model.fit(X, y).score(X, y) > 0)") == "True\n"
+
+
+@pytest.mark.parametrize("gap", [0.001, 0.03])
+def test_a_storm_of_ctrl_c_loses_nothing(regressor, table, early_checkpoint, monkeypatch, gap):
+    model, adopt = regressor(niterations=ENDLESS, model_selection="mdl"), Fitted.fronts
+    adopting, calm = threading.Event(), threading.Event()
+
+    def storm():
+        wait_for(CHECKPOINT)
+        while not adopting.wait(gap):
+            os.kill(os.getpid(), signal.SIGINT)
+        calm.set()
+
+    def adopt_under_fire(*arguments):
+        adopting.set()
+        calm.wait()
+        signal.raise_signal(signal.SIGINT)
+        return adopt(*arguments)
+
+    monkeypatch.setattr(Fitted, "fronts", adopt_under_fire)
+    threading.Thread(target=storm, daemon=True).start()
+    try:
+        model.fit(*table)
+    except KeyboardInterrupt:
+        pytest.fail("Ctrl-C escaped from the fit")
+    finally:
+        adopting.set()
+    assert model.interrupted_ and model.score(*table) > 0
+    assert_front_is_kept(model, *table)
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [(stepping.LocalSteps, "results"), (stepping.LocalSteps, "close"), (RunFolder, "save")],
+)
+def test_ctrl_c_as_a_fit_ends_loses_nothing(regressor, table, monkeypatch, owner, name):
+    method = getattr(owner, name)
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        return method(*arguments)
+
+    monkeypatch.setattr(owner, name, interrupted)
+    try:
+        assert_front_is_kept(regressor().fit(*table), *table)
+    except KeyboardInterrupt:
+        pytest.fail("Ctrl-C escaped from the fit")
+
+
+def test_ctrl_c_before_there_is_a_front_is_raised(regressor, table, monkeypatch):
+    monkeypatch.setattr(stepping.LocalSteps, "start", lambda *_: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        regressor().fit(*table)
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        "reader, writer = os.pipe(); os.close(reader); os.dup2(writer, 1); os.dup2(writer, 2)",
+        "os.closerange(0, 3)",
+        "sys.stdout.close(); sys.stderr.close()",
+        "sys.stdout = sys.stderr = None",
+    ],
+)
+def test_a_fit_needs_no_standard_streams(run_python, spoil):
+    source = f"""
+    import os, sys
+    from pysr_like import jl
+    {spoil}
+    jl.seval('println("out"); println(stderr, "error")')
+    assert model.set_params(progress=True, verbosity=1).fit(X, y).score(X, y) > 0
+    """
+    run_python(PRELUDE + textwrap.dedent(source))
+    assert load_checkpoint("outputs/run").fronts[0]
+
+
+def test_a_fit_needs_no_working_folder(run_python, tmp_path):
+    source = f"""
+    import os, warnings
+    os.mkdir("gone"); os.chdir("gone"); os.rmdir("../gone")
+    with warnings.catch_warnings(record=True) as caught:
+        assert model.set_params(use_tracing=True).fit(X, y).score(X, y) > 0
+    print(caught[0].message)
+    model.set_params(output_directory={str(tmp_path)!r}, use_tracing=False).fit(X, y)
+    """
+    assert "working folder has been deleted" in run_python(PRELUDE + textwrap.dedent(source))
+    assert load_checkpoint("run").fronts[0]
+
+
+def test_the_engines_notices_become_warnings(regressor, table, monkeypatch):
+    begin = stepping.LocalSteps.start
+    notices = {"notices": ["The islands could not be read."]}
+    monkeypatch.setattr(stepping.LocalSteps, "start", lambda *given: begin(*given) | notices)
+    with pytest.warns(UserWarning, match="islands could not be read"):
+        regressor(niterations=0).fit(*table)

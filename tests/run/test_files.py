@@ -4,16 +4,19 @@ import os
 import pickle
 import random
 import shutil
+import time
 import zlib
 from pathlib import Path
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
 
 from pysr_like import PySRRegressor, TensorBoardLoggerSpec, jl
 from pysr_like.engine import journal
-from pysr_like.run import load_checkpoint, read_hall_of_fame
+from pysr_like.run import hall_of_fame, load_checkpoint, read_hall_of_fame
+from pysr_like.run.tensorboard import pareto_volume
 
 SAMPLES = Path(__file__).with_name("checkpoints")
 CHECKPOINT = Path("outputs/run/checkpoint.bin")
@@ -31,7 +34,7 @@ def test_the_folder_holds_the_front_and_a_checkpoint(regressor, table):
     assert sorted(os.listdir("outputs/run")) == ["checkpoint.bin", "hall_of_fame.csv"]
     written = pd.read_csv("outputs/run/hall_of_fame.csv", converters={"Loss": float})
     assert list(written.columns) == ["Complexity", "Loss", "Equation"]
-    assert list(written.Loss) == list(model.equations_.loss)
+    assert list(written.Loss) == list(model.equations_.loss) != []
     loaded = PySRRegressor.from_file(run_directory="outputs/run")
     np.testing.assert_array_equal(loaded.predict(table[0]), model.predict(table[0]))
 
@@ -181,8 +184,10 @@ def test_fuzzed_contents_with_a_right_checksum_load_or_are_refused(sample):
         'Complexity,Loss,Equation\n1,2.5,"x0"\n3,1.5e-3,"max(x0, 0.5)"\n',
         '\ufeffComplexity,Loss,Equation\r\n3,1.50E-03,"max(x0, 0.5)"\r\n1,2.5,x0\r\n,,\r\n',
         "Complexity;Loss;Equation\r\n1;2,5;x0\r\n3;1,50E-03;max(x0, 0.5)\r\n",
+        'Complexity, Loss, Equation \n1, 2.5, x0 \n3, 1.5e-3, "max(x0, 0.5)"\n',
+        "My run\n\nLoss\tComplexity\tEquation\n2.5\t1.0\tx0\n1.5e-3\t3\tmax(x0, 0.5)\n",
     ],
-    ids=["as PySR writes it", "sorted in a spreadsheet", "with decimal commas"],
+    ids=["as PySR writes it", "sorted", "with decimal commas", "with spaces", "under a title"],
 )
 def test_a_hall_of_fame_alone_loads(text):
     Path("hall_of_fame.csv").write_bytes(text.encode())
@@ -196,7 +201,15 @@ def test_pysrs_backup_stands_in_for_a_missing_file():
     assert read_hall_of_fame(".") == [[{"complexity": 1, "loss": 2.5, "equation": "x0"}]]
 
 
-@pytest.mark.parametrize("text", ["", "a,b\n1,2\n", "Complexity,Loss,Equation\n1,2.5,\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "a,b\n1,2\n",
+        "Complexity,Loss,Equation\n1,2.5,\n",
+        "Complexity,Loss,Equation\n1,2,5,x0\n",
+    ],
+)
 def test_another_table_is_refused_by_name(text):
     Path("hall_of_fame.csv").write_text(text)
     with pytest.raises(ValueError, match=r"hall_of_fame\.csv"):
@@ -215,6 +228,7 @@ def test_a_full_disk_keeps_the_fit_and_the_last_checkpoint(regressor, table, mon
 
     model = regressor(warm_start=True).fit(*table)
     before = {file: file.read_bytes() for file in Path("outputs/run").iterdir()}
+    assert CHECKPOINT in before
     monkeypatch.setattr(os, "fsync", no_space)
     with pytest.warns(UserWarning, match="No space left"):
         assert model.fit(*table).score(*table) > 0
@@ -245,3 +259,63 @@ def test_tensorboard_gets_the_loss_and_a_warm_start_goes_on_in_the_same_log(regr
     assert losses[1] == pytest.approx(first_loss)
     regressor(logger_spec=spec).fit(*table)
     assert logged("log_1", "search/data/summaries/pareto_volume")[-1][1] > 0
+
+
+@pytest.mark.parametrize(
+    ("losses", "options", "area"),
+    [
+        # On axes of log10: a triangle (0, 2), (1, 0), (1, 2), and a rectangle out to 2.
+        ({1: 100, 10: 1}, {}, 3),
+        ({1: 100, 9: 99, 10: 1}, {}, 3),
+        ({1: 100, 10: 1}, {"loss_scale": "linear"}, 1.5 * 99),
+        ({1: 1e-30, 10: -1e-30}, {}, 3e-30),
+        ({1: 1, 10: 0}, {}, 1.5 * 52 * np.log10(2)),
+        ({1: 5}, {}, 0),
+    ],
+)
+def test_pareto_volume_is_the_area_of_the_convex_hull(losses, options, area):
+    front = [{"complexity": size, "loss": loss} for size, loss in losses.items()]
+    assert pareto_volume(front, 99, **options) == pytest.approx(area, abs=0, rel=1e-9)
+
+
+@pytest.mark.parametrize("backend", ["threading", "loky"])
+def test_fits_that_overlap_under_one_run_id_each_keep_their_own(
+    regressor, table, rows, tmp_path, backend
+):
+    class Meeting:
+        """A target that can be read only once both fits have begun."""
+
+        def __init__(self, values, name):
+            self.values, self.name = values, name
+
+        def __array__(self, *_, **__):
+            (tmp_path / f"{self.name}.ready").touch()
+            while len(list(tmp_path.glob("*.ready"))) < 2:
+                time.sleep(0.01)
+            return self.values
+
+    X, y = table
+    options = {"output_directory": tmp_path / "outputs", "warm_start": True, "niterations": 1}
+    models = joblib.Parallel(2, backend=backend, timeout=120)(
+        joblib.delayed(regressor(**options).fit)(X, Meeting(y * k, k)) for k in (1, 2)
+    )
+    names = [model.run_id_ for model in models]
+    assert "run" in names and sorted(os.listdir("outputs")) == sorted(names)
+    for k, model in enumerate(models, start=1):
+        assert rows(PySRRegressor.from_file(f"outputs/{model.run_id_}")) == rows(model) != []
+        assert model.fit(X, y * k).run_id_ == names[k - 1]
+
+
+def test_no_equation_in_the_file_is_a_spreadsheets_formula_and_each_reads_back():
+    texts = ["-2.5", "-2.5 * x0", "-1.0 - x0", "(-2.0) ^ x0", "x0"]
+    front = [{"complexity": size, "loss": 1 / size} for size in range(1, 6)]
+    Path("hall_of_fame.csv").write_bytes(hall_of_fame.to_bytes(front, texts))
+    assert [cell[0] for cell in pd.read_csv("hall_of_fame.csv").Equation] == list("((((x")
+    assert list(PySRRegressor.from_file(".", n_features_in=1).equations_.equation) == texts
+
+
+@pytest.mark.parametrize("name", ["NA", "nan", "None", "null"])
+def test_a_name_is_never_a_missing_cell(name):
+    Path("hall_of_fame.csv").write_text(f"Complexity,Loss,Equation\n1,2,{name}\n2,1,-2 * {name}\n")
+    model = PySRRegressor.from_file(".", feature_names_in=[name])
+    assert [model.predict([[3]], index) for index in (0, 1)] == [3, -6]

@@ -40,7 +40,7 @@ def test_each_output_stops_when_it_meets_the_condition(regressor, table):
     X, y = table
     model = regressor(niterations=ENDLESS, early_stop_condition=0.05)
     model.fit(X, np.column_stack([y, X[:, 0] + 0.1 * y]))
-    assert all(equations.loss.min() < 0.05 for equations in model.equations_)
+    assert [equations.loss.min() < 0.05 for equations in model.equations_] == [True, True]
 
 
 def test_the_progress_bar_shows_the_best_equation(regressor, table, capsys):
@@ -66,6 +66,7 @@ def test_one_seed_gives_one_front_serial_threaded_or_resumed(regressor, table, r
 def test_a_warm_start_scores_the_old_equations_on_the_new_data(regressor, table):
     X, y = table
     model = regressor(warm_start=True).fit(X, y).set_params(niterations=0).fit(X, y + 1)
+    assert len(model.equations_) > 2
     for index, loss in enumerate(model.equations_.loss):
         assert loss == pytest.approx(np.mean((model.predict(X, index) - y - 1) ** 2))
 
@@ -77,7 +78,7 @@ def test_fits_from_several_threads_agree(regressor, table, rows):
         thread.start()
     for thread in threads:
         thread.join()
-    assert rows(models[0]) == rows(models[1])
+    assert rows(models[0]) == rows(models[1]) != []
 
 
 def test_a_front_from_a_sample_of_rows_has_losses_on_all_of_them(regressor, table, monkeypatch):
@@ -98,6 +99,7 @@ def test_a_front_from_a_sample_of_rows_has_losses_on_all_of_them(regressor, tabl
     with pytest.raises(EngineLost):
         lost.fit(X, y)
     for model in (finished, lost):
+        assert len(model.equations_) > 1
         for index, loss in enumerate(model.equations_.loss):
             assert loss == pytest.approx(np.mean((model.predict(X, index) - y) ** 2))
 
@@ -113,7 +115,7 @@ def test_a_warm_start_with_no_time_scores_few_old_equations_and_loses_none(regre
     model = regressor(loss_function=objective, warm_start=True, niterations=1).fit(*table)
     before = model.equations_
     Path("be_slow").touch()
-    assert len(model.set_params(timeout_in_seconds=0).fit(*table).equations_) < 3 < len(before)
+    assert 0 < len(model.set_params(timeout_in_seconds=0).fit(*table).equations_) < 3 < len(before)
     Path("be_slow").unlink()
     after = model.set_params(timeout_in_seconds=None, niterations=0).fit(*table).equations_
     for row in before.itertuples():
@@ -128,7 +130,8 @@ def test_a_redefined_operator_is_noticed_and_a_repeated_definition_is_not(regres
     model.set_params(niterations=0).fit(X, y)
     assert not list(Path("outputs/run").glob("earlier_*"))
     jl.seval("ripple(x) = abs(x) > 9 ? 0.0 : cos(x) + 0.1")
-    for index, loss in enumerate(model.fit(X, y).equations_.loss):
+    assert model.fit(X, y).equations_.equation.str.contains("ripple").any()
+    for index, loss in enumerate(model.equations_.loss):
         assert loss == pytest.approx(np.mean((model.predict(X, index) - y) ** 2))
     assert list(Path("outputs/run").glob("earlier_*"))
 
@@ -137,4 +140,4 @@ def test_a_search_with_a_template_goes_on_exactly(regressor, table, rows):
     spec = TemplateExpressionSpec("f(a, b) + p[1] * g(c)", ["f", "g"], list("abc"), {"p": 1})
     whole = rows(regressor(expression_spec=spec, niterations=3, run_id="whole").fit(*table))
     model = regressor(expression_spec=spec, niterations=1, warm_start=True).fit(*table)
-    assert rows(model.set_params(niterations=2).fit(*table)) == whole
+    assert rows(model.set_params(niterations=2).fit(*table)) == whole != []

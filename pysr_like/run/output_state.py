@@ -8,7 +8,7 @@ from .stepping import Report
 
 
 @dataclass
-class Track:
+class OutputState:
     state: dict[str, Any] | None
     # With losses on all rows.
     front: Rows = field(default_factory=list)
