@@ -24,7 +24,7 @@ from .options.keywords import reject_unknown
 from .options.run import run_settings
 from .options.tuning import notice_inert
 from .report import AnalysisMixin
-from .run import Checkpoint, Settings, load_checkpoint
+from .run import Checkpoint, Settings, guard_against_interrupts, load_checkpoint, own_folder
 
 PICKLE_VERSION = 1
 
@@ -131,10 +131,10 @@ class PySRRegressor(Options, AnalysisMixin, MultiOutputMixin, RegressorMixin, Ba
             X_val,
             y_val,
         )
-        settings = self._with_logger(settings)
-        fitted, failure = run_fit(self, settings, inputs, earlier)
-        self._adopt(fitted)
-        self.logger_ = settings.logger
+        with guard_against_interrupts(), own_folder(self._with_logger(settings)) as settings:
+            fitted, failure = run_fit(self, settings, inputs, earlier)
+            self._adopt(fitted)
+            self.logger_ = settings.logger
         if failure is not None:
             raise failure
         return self

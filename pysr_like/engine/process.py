@@ -13,8 +13,9 @@ import time
 from pathlib import Path
 from typing import Any
 
+from ..paths import working_folder
 from . import wire
-from .console import Console
+from .console import Console, reserve_standard_descriptors
 from .errors import EngineError, EngineLost, how_it_ended, lost, never_started
 from .installation import installation
 
@@ -34,6 +35,7 @@ class Engine:
         # Known once the engine has booted.
         self._machine_memory: int | None = None
         environment = installation().environment(threads)
+        reserve_standard_descriptors()
         self._requests, their_requests = socket.socketpair()
         self._control, their_control = socket.socketpair()
         self._lifeline, their_lifeline = socket.socketpair()
@@ -78,7 +80,7 @@ class Engine:
             if self._machine_memory is None:
                 self._await_reply(None)
                 self._machine_memory = wire.unpack(self._replies)["value"]
-            self._control.sendall(pickle.dumps((os.getcwd(), sys.path)))
+            self._control.sendall(pickle.dumps((str(working_folder()), sys.path)))
             if not self._control.recv(1):
                 raise EOFError
 

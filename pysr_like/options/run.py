@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from .. import checks
+from ..paths import absolute
 from ..run import Settings, TensorBoardLoggerSpec, run_folder
 
 _PARALLELISM = ("multithreading", "serial", "multiprocessing", "dask")
@@ -131,7 +132,7 @@ def _trace_file(options: RunOptions) -> Path | None:
     file = options.tracing_file
     if not isinstance(file, str | os.PathLike) or not Path(file).parent.is_dir():
         raise ValueError(f"`tracing_file` must be a path in a folder that exists, not {file!r}.")
-    return Path(file).absolute()
+    return absolute(Path(file))
 
 
 def _folder(options: RunOptions, earlier: Path | None) -> Path | None:
@@ -143,5 +144,5 @@ def _folder(options: RunOptions, earlier: Path | None) -> Path | None:
     if earlier is not None:
         directory, run_id = directory or earlier.parent, run_id or earlier.name
     return run_folder(
-        Path(directory) if directory else None, None if run_id is None else str(run_id)
+        Path(directory) if directory else None, None if run_id is None else str(run_id), earlier
     )
