@@ -16,31 +16,40 @@ from .. import checks
 class Columns:
     """Names are any text, and `named` is false when we made them up.
 
-    Equations see only the columns at the positions `used`.
+    Equations see only the columns at the positions `used`. `numbers` are the labels of a frame
+    that had only integers for them.
     """
 
     names: list[str]
     named: bool
     used: list[int]
+    numbers: list[int] | None = None
 
     @classmethod
     def of(cls, X: Any, width: int, variable_names: Any = None) -> "Columns":
         labels = _labels(X)
+        numbers = list(map(int, labels)) if labels and not _is_named(labels) else None
         if variable_names is not None:
             names = list(map(str, checks.sequence("variable_names", variable_names)))
             if not _is_named(labels):
-                return cls(_one_each(names, width), True, list(range(width)))
+                return cls(_one_each(names, width), True, list(range(width)), numbers)
             if names != _names(labels):
                 warnings.warn(
                     "`variable_names` is ignored: the DataFrame's own column names are used.",
                     stacklevel=5,
                 )
         names = _names(labels or list(range(width)))
-        return cls(checks.distinct("X", names), _is_named(labels), list(range(width)))
+        return cls(
+            checks.distinct("X", names), not _is_default(labels), list(range(width)), numbers
+        )
 
     @property
     def used_names(self) -> list[str]:
         return [self.names[position] for position in self.used]
+
+    def only_used(self) -> "Columns":
+        numbers = self.numbers and [self.numbers[position] for position in self.used]
+        return Columns(self.used_names, self.named, list(range(len(self.used))), numbers)
 
     def read(
         self, X: Any, argument: str, convert: Callable[[Any, str], NDArray[Any]]
@@ -58,19 +67,20 @@ class Columns:
         return table if len(self.used) == len(self.names) else table[:, self.used]
 
     def views(self, X: Any, argument: str) -> list[NDArray[Any]] | None:
-        """The columns that `read` gives, not copied or checked. None unless they are real."""
+        """The columns that `read` gives, not copied or checked. None unless plainly real."""
         labels = self._labels_in(X, argument)
         if labels is not None:
             views = [np.asarray(X[label]) for label in labels]
-        elif type(X) is np.ndarray and X.shape[1] == len(self.names):
+        elif type(X) is np.ndarray and X.shape[1:] == (len(self.names),):
             views = [X[:, position] for position in self.used]
         else:
             return None
-        return views if all(view.dtype.kind in "biuf" for view in views) else None
+        return views if all(map(_is_exact_as_float, views)) else None
 
     def in_order(self, given: Any, argument: str) -> Any:
         """Turn a dict or a Series by column name into a list. Anything else is left as it is."""
-        has_names = self.named and hasattr(given, "keys") and _is_named(given.keys())
+        keys = list(given.keys()) if self.named and hasattr(given, "keys") else []
+        has_names = _is_named(keys) or bool(self.numbers and set(self.names) <= set(_names(keys)))
         if not has_names and not isinstance(given, Mapping):
             return given
         by_name = dict(zip(_names(list(given.keys())), dict(given).values(), strict=True))
@@ -80,18 +90,26 @@ class Columns:
 
     def _labels_in(self, X: Any, argument: str) -> list[Any] | None:
         labels = _labels(X)
-        if not labels or (self.named and not _is_named(labels)):
+        if not labels or (self.named and not self.numbers and _is_default(labels)):
             return None
-        wanted, found = dict.fromkeys(self.used_names), _names(labels)
-        label_of = dict(zip(found, labels, strict=True))
-        missing = [name for name in wanted if name not in label_of]
-        if missing and self.named:
+        is_numbered = not _is_named(labels)
+        names = _names(self.numbers) if is_numbered and self.numbers else self.names
+        found = _names(labels)
+        label_of = {alias: label for label in labels for alias in _aliases(label)}
+        label_of |= dict(zip(found, labels, strict=True))
+        # pandas' own 0, 1, 2 are no names, so other numbers than the fit's must be chosen by both.
+        both_chosen = not _is_default(labels) and not _is_default(self.numbers or [])
+        is_same = len(labels) == len(names) and all(name in label_of for name in names)
+        if is_numbered and not both_chosen and not is_same:
+            return None
+        wanted = dict.fromkeys(names[position] for position in self.used)
+        if missing := [name for name in wanted if name not in label_of]:
+            if not self.named:
+                return None
             raise ValueError(
                 f"`{argument}` is missing features that the model was fitted on: "
                 f"{', '.join(map(repr, missing[:10]))}."
             )
-        if missing or (not _is_named(labels) and len(labels) != len(self.names)):
-            return None
         checks.distinct(argument, [name for name in found if name in wanted])
         return [label_of[name] for name in wanted]
 
@@ -102,6 +120,23 @@ def _labels(X: Any) -> list[Any]:
 
 def _is_named(labels: Iterable[Any]) -> bool:
     return not all(isinstance(label, Integral) for label in labels)
+
+
+def _is_default(labels: list[Any]) -> bool:
+    return not _is_named(labels) and labels == list(range(len(labels)))
+
+
+def _aliases(label: Any) -> list[str]:
+    """A CSV file turns the label 450 into text, and PySR writes spaces as underscores."""
+    text = str(label)
+    return [text, f"x{text}"] if text.isdecimal() else [text.replace(" ", "_")]
+
+
+def _is_exact_as_float(column: NDArray[Any]) -> bool:
+    """At either precision."""
+    if column.dtype.kind in "iu":
+        return bool(column.min(initial=0) >= -(2**24) and column.max(initial=0) <= 2**24)
+    return column.dtype.kind in "bf"
 
 
 def _names(labels: list[Any]) -> list[str]:

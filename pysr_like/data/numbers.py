@@ -1,10 +1,15 @@
 """Arrays, lists and frames of numbers, as finite arrays of one float type."""
 
 import re
+import warnings
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+# Rounding that is more than this share of a column's range would change what a search finds.
+HARMFUL_ROUNDING = 1e-3
 
 
 def as_numbers(values: Any, argument: str) -> NDArray[Any]:
@@ -38,6 +43,41 @@ def finite(array: NDArray[Any], dtype: DTypeLike, original: Any, argument: str) 
         )
     found = "NaN or missing" if np.isnan(array[index]) else "infinite"
     raise ValueError(f"{where} is {found}. Drop or fill such rows.")
+
+
+def check_integers(cast: NDArray[Any], original: Any, argument: str) -> None:
+    """Tell of the integers in `original` that its copy as floats, `cast`, has rounded."""
+    is_float = isinstance(original, np.ndarray) and original.dtype.kind in "fc"
+    if is_float or cast.ndim not in (1, 2) or not cast.size:
+        return
+    table = cast.real.reshape(len(cast), -1)
+    limit = 2.0 ** (np.finfo(cast.dtype).nmant + 1)
+    if -limit < table.min() and table.max() < limit:
+        return
+    # NumPy would round the integers of a frame or a list that also holds floats.
+    is_frame = hasattr(original, "iloc") and cast.ndim == 2
+    cells = original.iloc if is_frame else np.asarray(original, object).reshape(table.shape)
+    for column in np.flatnonzero(
+        (abs(table) >= limit).any(axis=0) & np.isfinite(table).all(axis=0)
+    ):
+        given = cells[:, column]
+        if given.dtype.kind == "f":
+            continue
+        pairs = zip(given.tolist(), table[:, column].tolist(), strict=True)
+        errors = [abs(int(a) - int(b)) if isinstance(a, Integral) else 0 for a, b in pairs]
+        if not (error := max(errors)):
+            continue
+        row = errors.index(error)
+        whole = [int(cell) for cell in given.tolist() if isinstance(cell, Integral)]
+        remedy = "Use precision=64, or subtract" if limit < 2**53 else "Subtract"
+        message = (
+            f"{place(original, argument, (row, column)[: cast.ndim])} is the integer "
+            f"{given.tolist()[row]}, which {table.dtype} rounds by {error}. {remedy} an origin, as "
+            "in `t - t.min()`. To accept the rounding, convert to floats yourself."
+        )
+        if 0 < HARMFUL_ROUNDING * (max(whole) - min(whole)) < error:
+            raise ValueError(message)
+        warnings.warn(message, stacklevel=2)
 
 
 def place(table: Any, argument: str, index: tuple[int, ...]) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .cells import cell_table, cell_targets, plain_table
-from .numbers import as_numbers, finite, place
+from .numbers import as_numbers, check_integers, finite, place
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,9 @@ class Reader:
         dtype = (
             f"complex{2 * self.precision}" if array.dtype.kind == "c" else f"f{self.precision // 8}"
         )
-        return finite(array, dtype, values, argument)
+        cast = finite(array, dtype, values, argument)
+        check_integers(cast, values, argument)
+        return cast
 
 
 def notice_other_order(X: Any, **others: Any) -> None:

@@ -15,6 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .unit_spellings import spell_out
+
 # A product of powers of Pint's units, by their full names.
 Unit = Mapping[str, float]
 
@@ -37,24 +39,8 @@ _DEFINITIONS = (
     "GM_jup = 1.2668653e17 m**3 / s**2",
     "jansky = 1e-26 W / m**2 / Hz = Jy",
     "Gauss = 1e-4 T",
+    "ppb = 1e-9",
 )
-# Spellings that Pint lacks, or takes for something else: to it, Nm is a yarn count.
-_SPELLINGS = {
-    "Constants.h": "planck_constant",
-    "Constants.G": "gravitational_constant",
-    "Constants.F": "faraday_constant",
-    "Constants.k_e": "coulomb_constant",
-    "Constants.sigma_sb": "stefan_boltzmann_constant",
-    "Constants.sigma_T": "thomson_cross_section",
-    "Constants.Ryd": "rydberg_constant",
-    "Nm": "(N*m)",
-    "AU": "astronomical_unit",
-    "G": "Gauss",
-    "gauss": "Gauss",
-    "Ohm": "ohm",
-    "wk": "week",
-}
-_WORD = re.compile(r"(?:Constants\.)?[^\W\d²³¹⁰-⁹][^\W²³¹⁰-⁹]*")
 _TOWER = re.compile(r"(\^|\*\*)[-+\s(]*[\d.]+\s*(\^|\*\*)")
 _FACTOR = re.compile(r"\s*(\d+\.?\d*(?:e[-+]?\d+)?)\s*(?:\*(?!\*)|(?=[^\W\d])|$)")
 
@@ -74,6 +60,14 @@ class Units:
         X = _parse_each(X_units, n_features, "X_units", "column of X")
         y = _parse_each(y_units, n_outputs, "y_units", "output")
         return cls(tuple(unit or {} for unit in X), tuple(y))
+
+    @classmethod
+    def saved(cls, X_units: Any, y_units: Any, n_features: int, n_outputs: int) -> "Units | None":
+        """A model saved with a spelling that is now refused opens without its units."""
+        try:
+            return cls.parse(X_units, y_units, n_features, n_outputs)
+        except ValueError:
+            return None
 
     def select(self, columns: Sequence[int]) -> "Units":
         return replace(self, X=tuple(self.X[column] for column in columns))
@@ -114,9 +108,7 @@ def parse_unit(text: str) -> Unit:
         text = text[factor.end() :]
         if float(factor[1]) != 1:
             unit[factor[1]] = 1.0
-    # Pint would take "deg C" for an angle times a coulomb.
-    text = re.sub(r"(?:°|\bdeg(?:rees?)?)\s+([CFK])\b", r"deg\1", text)
-    text = _WORD.sub(lambda w: _SPELLINGS.get(w[0], w[0].removeprefix("Constants.")), text)
+    text = spell_out(text, _unit_names())
     text = re.sub(r"sqrt\(([^()]*)\)", r"((\1)^0.5)", text).replace("//", "/")
     if _TOWER.search(text):
         raise ValueError("an exponent cannot have an exponent of its own")
@@ -212,6 +204,11 @@ def _quantity(name: str) -> Any:
 
 def _scale(name: str) -> float:
     return float(name if _is_number(name) else _registry().get_root_units(name)[0])
+
+
+@cache
+def _unit_names() -> frozenset[str]:
+    return frozenset(_registry())
 
 
 @cache

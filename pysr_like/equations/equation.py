@@ -1,6 +1,5 @@
 """One equation of a fit."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -8,9 +7,10 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from ..data.cells import cell_table
+from ..data.numbers import as_numbers, check_integers
 from .operators import Formula
 from .prediction import predict
 from .program import Program, compile_tree
@@ -65,6 +65,7 @@ class Equation:
             self.vocabulary,
             template=None,
             columns=None,
+            table=None,
             evaluate=evaluate and partial(evaluate, template=False),
         )
         holes = SimpleNamespace()
@@ -142,18 +143,21 @@ class Equation:
 
 
 def _columns(X: Any, vocabulary: Vocabulary) -> Sequence[NDArray[Any]]:
-    """One view into ``X`` for each variable."""
-    if not isinstance(X, pd.DataFrame):
-        X = np.asarray(X)
-        return [X[:, position] for position in vocabulary.positions(X.shape)]
-    names = vocabulary.variable_names
-    labels = {str(label).replace(" ", "_"): i for i, label in enumerate(X.columns)}
-    labels |= {str(label): i for i, label in enumerate(X.columns)}
-    if missing := [name for name in names if name not in labels]:
-        fit_had_names = not all(re.fullmatch("[x#][0-9]+", name) for name in names)
-        if fit_had_names and any(isinstance(label, str) for label in X.columns):
-            raise ValueError(f"X lacks the columns {missing} that the fit had.")
-        positions = vocabulary.positions(X.shape)
-    else:
-        positions = [labels[name] for name in names]
-    return [X.iloc[:, position].to_numpy() for position in positions]
+    """One array for each variable, found as `predict` finds it. A missing cell becomes NaN."""
+
+    def convert(table: Any, argument: str) -> NDArray[Any]:
+        if not vocabulary.is_numeric:
+            return cell_table(table, argument)
+        numbers = as_numbers(table, argument)
+        if numbers.ndim != 2:
+            raise ValueError(f"`X` must be a table, but its shape is {numbers.shape}.")
+        if numbers.dtype.kind == "c" and np.dtype(vocabulary.dtype).kind != "c":
+            raise ValueError("`X` is complex, and the model was fitted on real numbers.")
+        cast = numbers.astype(vocabulary.dtype, copy=False)
+        check_integers(cast, table, argument)
+        return cast
+
+    shape = X.shape if hasattr(X, "shape") else cell_table(X, "X").shape
+    columns = vocabulary.columns_for(shape)
+    views = columns.views(X, "X") if vocabulary.is_numeric else None
+    return views or list(columns.read(X, "X", convert).T)

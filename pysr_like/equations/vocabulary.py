@@ -1,5 +1,6 @@
 """What the nodes of a fit's trees stand for."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ..data.columns import Columns
 from .tree import Signature, Tree, Value
 
 
@@ -55,6 +57,8 @@ class Vocabulary:
         ``template=False``, it takes the tree of one hole.
     language
         The engine's description of the type, the operators and the template.
+    table
+        The columns of the user's table, if the equations come from one.
     """
 
     variable_names: Sequence[str]
@@ -68,6 +72,7 @@ class Vocabulary:
     sympy_mappings: Mapping[str, Any] | None = None
     torch_mappings: Mapping[Any, Any] | None = None
     jax_mappings: Mapping[Any, Any] | None = None
+    table: Columns | None = None
 
     @property
     def is_numeric(self) -> bool:
@@ -89,6 +94,17 @@ class Vocabulary:
             f"X must be a table with one column for each of the {count} features of "
             f"the fit, but its shape is {tuple(shape)}."
         )
+
+    def columns_for(self, shape: Sequence[int]) -> Columns:
+        """How to read a table of this shape, which may have only the selected columns."""
+        names, width = list(self.variable_names), shape[1] if len(shape) == 2 else 0
+        if self.table:
+            return self.table.only_used() if width == len(names) else self.table
+        named = not all(re.fullmatch("[x#][0-9]+", name) for name in names)
+        if self.columns and width > max(self.columns):
+            placed = dict(zip(self.columns, names, strict=True))
+            return Columns([placed.get(i, "") for i in range(width)], named, list(self.columns))
+        return Columns(names, named, list(range(len(names))))
 
     def __getstate__(self) -> dict[str, Any]:
         # Mappings are mostly lambdas, which pickle refuses.

@@ -80,9 +80,9 @@ def test_frames_are_matched_by_name_and_left_alone():
     model = equation("N - `T (°C)`", names=("N", "T (°C)"))
     assert model(frame) == [3]
     assert list(frame.columns) == ["note", "T (°C)", "N"]
-    with pytest.raises(ValueError, match="lacks the columns"):
+    with pytest.raises(ValueError, match="missing features"):
         model(frame[["note", "N"]])
-    with pytest.raises(ValueError, match="shape is \\(1, 3\\)"):
+    with pytest.raises(ValueError, match="has 3 features"):
         model(np.ones((1, 3)))
 
 
