@@ -45,7 +45,7 @@ class Fitted:
     def fronts(self, options: Options) -> list[Front]:
         model = self.run.model
         words = vocabulary(self.run.description, model["compiled"], self.columns, options)
-        units = Units.parse(
+        units = Units.saved(
             model["X_units"], model["y_units"], len(self.columns.names), len(self.run.fronts)
         )
         units = units and units.select(self.columns.used)
@@ -81,6 +81,7 @@ def vocabulary(
         },
         dtype=DTYPES[description["numbers"]],
         columns=None if len(columns.used) == len(columns.names) else columns.used,
+        table=columns,
         template=template,
         evaluate=julia.predict,
         language=julia.language | {"journal": []},
