@@ -71,7 +71,7 @@ def check_integers(cast: NDArray[Any], original: Any, argument: str) -> None:
         whole = [int(cell) for cell in given.tolist() if isinstance(cell, Integral)]
         remedy = "Use precision=64, or subtract" if limit < 2**53 else "Subtract"
         message = (
-            f"{place(original, argument, (row, column)[: cast.ndim])} is the integer "
+            f"{place(original, argument, (row, int(column))[: cast.ndim])} is the integer "
             f"{given.tolist()[row]}, which {table.dtype} rounds by {error}. {remedy} an origin, as "
             "in `t - t.min()`. To accept the rounding, convert to floats yourself."
         )

@@ -45,10 +45,25 @@ _AMBIGUOUS = {
     "PS": "metric_horsepower",
 }
 _PREFIXES = {
-    **{"a": "atto", "f": "femto", "p": "pico", "n": "nano", "m": "milli", "c": "centi"},
+    "a": "atto",
+    "f": "femto",
+    "p": "pico",
+    "n": "nano",
+    "m": "milli",
+    "c": "centi",
     **dict.fromkeys("uµμ", "micro"),
-    **{"d": "deci", "da": "deca", "h": "hecto", "k": "kilo", "M": "mega", "G": "giga"},
-    **{"T": "tera", "P": "peta", "E": "exa", "Z": "zetta", "z": "zepto", "Y": "yotta"},
+    "d": "deci",
+    "da": "deca",
+    "h": "hecto",
+    "k": "kilo",
+    "M": "mega",
+    "G": "giga",
+    "T": "tera",
+    "P": "peta",
+    "E": "exa",
+    "Z": "zetta",
+    "z": "zepto",
+    "Y": "yotta",
     "y": "yocto",
 }
 # Any longer name takes a prefix too.
@@ -63,10 +78,15 @@ _WORD = re.compile(
     r"(?<![\d.])(?P<constant>Constants\.)?(?P<word>[^\W\d²³¹⁰-⁹][^\W²³¹⁰-⁹]*)"
     r"(?=(?P<power>\s*(?:\^|\*\*|[²³¹⁰-⁹⁻]))?)"
 )
+_LOOSE_DIVISOR = (
+    r"/\s*(\([^()]*\)|[\w°%]+)(\s*(\^|\*\*)\s*-?[\d.]+)?"
+    r"[\s·.]+(?!per|squared|cubed)([^\W\d]|[(°])"
+)
+# Pint passes over signs that it does not know.
+_STRAY = re.compile(r"[^-+\w\s*/^().·%‰°⁻]")
+_SIGNS = str.maketrans({"\N{OHM SIGN}": "Ω", "⋅": "·", "×": "*", "−": "-", "℃": "°C", "℉": "°F"})
 _AMBIGUOUS_FORMS = {
-    r"/\s*(\([^()]*\)|[\w°%]+)(\s*(\^|\*\*)\s*[-\d.]+)?[\s·.]+(?!per|squared|cubed)([^\W\d]|[(°])": (
-        "put all that divides in brackets, as in J/(kg*K)"
-    ),
+    _LOOSE_DIVISOR: "put all that divides in brackets, as in J/(kg*K)",
     r"\bms\s*((\^|\*\*)\s*\(?-|⁻)": "write m/s for a speed, or 1/ms for a rate",
     r"W\s*/\s*\(?mK\b": "write W/(m*K), or W/millikelvin",
     r"\bkg\s*/\s*\(?ms\b": "write kg/(m*s), or kg/millisecond",
@@ -76,8 +96,11 @@ _AMBIGUOUS_FORMS = {
 
 def spell_out(text: str, known: Collection[str]) -> str:
     """`known` has the names and symbols of Pint's units, without prefixes."""
-    text = text.replace("\N{OHM SIGN}", "Ω").replace("⋅", "·")
-    text = re.sub(r"(?:°|\bdeg(?:rees?)?)\s*([CFK])\b", r"deg\1", text)
+    text = re.sub(r"√\s*([^\W\d]+)", r"sqrt(\1)", text.translate(_SIGNS))
+    if stray := _STRAY.search(text):
+        raise ValueError(f"write it without {stray[0]}")
+    text = re.sub(r"\b(mm|cm|in)\s+(Hg|H2O)\b", r"\1\2", text)
+    text = re.sub(r"(?:°|\bdeg(?:rees?)?)\s*([CFK])(?:elsius|ahrenheit|elvin)?\b", r"deg\1", text)
     text = re.sub(r"\b(wt|mol|at|vol)\.?\s*%", "%", text)
     # Julia and Pint take a number before a name as a product.
     text = re.sub(r"(?<![\w.])([\d.]+)(?!e[-+]?\d)(?=[^\W\d])", r"\1 ", text)

@@ -11,6 +11,7 @@ MEANINGS = {
     "kcal": "4184 J", "kDa": "1e3 dalton", "mcd": "1e-3 candela", "mG": "1e-7 T", "kG": "0.1 T",
     "760 Torr": "atm", "mTorr": "1e-3 torr", "kΩcm": "10 V*m/A", "mol%": "0.01",
     "kilometers per hour": "km/h", "1/kNm": "1e-3 J^-1", "Gyr": "1e9 yr", "W/(m K)": "W/m/K",
+    "V/√Hz": "V*s^0.5", "mm Hg": "mmHg", "m^−1": "1/m",
 }  # fmt: skip
 
 
@@ -21,7 +22,20 @@ def test_read_in_dimension_and_scale(text, meaning):
 
 @pytest.mark.parametrize(
     "text",
-    ["W/mK", "J/kg K", "J/mol·K", "W/m^2 K", "ms^-1", "Nm^2", "kms", "pa", "pH", "ppt", "a.u."],
+    [
+        "W/mK",
+        "J/kg K",
+        "J/mol·K",
+        "W/m^2 K",
+        "ms^-1",
+        "Nm^2",
+        "kms",
+        "pa",
+        "pH",
+        "ppt",
+        "a.u.",
+        "$/kg",
+    ],
 )
 def test_what_could_be_misread_is_refused_with_a_fix(text):
     with pytest.raises(ValueError, match=r"\(.*(write|put) "):
