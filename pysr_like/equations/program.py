@@ -6,7 +6,7 @@ Prediction, the exports and the units of constants are all runs of one program.
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
@@ -72,8 +72,9 @@ class Program:
         constants: Any,
         functions: Mapping[str, Formula],
         keep_all: bool = False,
+        apply: Callable[[Step, Formula, list[Any]], Any] = lambda _, f, arguments: f(*arguments),
     ) -> dict[int, Any]:
-        """A `run` on arrays; ``functions`` computes the opaque ones."""
+        """A `run` on arrays; ``functions`` computes the opaque ones. ``apply`` makes each call."""
 
         def compute(step: Step, arguments: list[Any]) -> Any:
             match step.kind:
@@ -84,8 +85,9 @@ class Program:
                 case "literal":
                     return xp.number(step.subject)
                 case "opaque":
-                    return xp.number(functions[step.subject](*arguments))
-            return step.operator.array(xp, *arguments)
+                    function = functions[step.subject]
+                    return apply(step, lambda *given: xp.number(function(*given)), arguments)
+            return apply(step, partial(step.operator.array, xp), arguments)
 
         return self.run(compute, keep_all)
 

@@ -8,9 +8,11 @@ import jax.numpy as jnp
 import numpy as np
 
 from ..equations.namespaces import jax_namespace
+from ..equations.operators import Formula
 from ..equations.program import Program
 from ..equations.vocabulary import Vocabulary
 from .symbolic import mapped_functions
+from .trainable import Trainable
 
 
 def to_jax(program: Program, constants: Sequence[Any], vocabulary: Vocabulary) -> dict[str, Any]:
@@ -21,12 +23,39 @@ def to_jax(program: Program, constants: Sequence[Any], vocabulary: Vocabulary) -
         for key, value in (vocabulary.jax_mappings or {}).items()
     }
     functions = mapped_functions(program, vocabulary, "jax", mappings)
+    trainable = Trainable.of(program, constants, vocabulary.dtype)
 
     def equation(X: Any, parameters: Any) -> Any:
         positions = vocabulary.positions(X.shape)
         xp = jax_namespace(jnp.result_type(X, parameters))
-        values = program.evaluate(xp, lambda i: X[:, positions[i]], parameters, functions)
+        values = trainable.evaluate(
+            xp,
+            lambda i: X[:, positions[i]],
+            parameters,
+            functions,
+            _with_finite_slopes,
+            jax.lax.stop_gradient,
+        )
         return jnp.broadcast_to(values, X.shape[:1])
 
     parameters = jnp.asarray(np.array(constants, vocabulary.dtype))
     return {"callable": equation, "parameters": parameters}
+
+
+def _with_finite_slopes(formula: Formula, arguments: list[Any]) -> Any:
+    """A rule for forward derivatives, from which JAX derives the reverse ones."""
+    guarded = jax.custom_jvp(lambda *given: formula(*given))
+
+    def slope(given: tuple[Any, ...], i: int, direction: complex) -> Any:
+        step = jnp.full_like(given[i], direction)
+        found = jax.jvp(lambda x: formula(*given[:i], x, *given[i + 1 :]), (given[i],), (step,))[1]
+        return jnp.where(jnp.isfinite(found), found, 0)
+
+    @guarded.defjvp
+    def derivative(given: tuple[Any, ...], tangents: tuple[Any, ...]) -> tuple[Any, Any]:
+        terms = [slope(given, i, 1) * jnp.real(t) for i, t in enumerate(tangents)]
+        if jnp.iscomplexobj(given[0]):
+            terms += [slope(given, i, 1j) * jnp.imag(t) for i, t in enumerate(tangents)]
+        return guarded(*given), sum(terms)
+
+    return guarded(*arguments)

@@ -32,13 +32,57 @@ _GREEK |= {letter.upper(): _GREEK[letter].capitalize() for letter in "γδθλξ
 class _Printer(LatexPrinter):
     """Mends the places where SymPy's LaTeX would be misread, or take a name as markup."""
 
+    def __init__(self, expression: Any, settings: dict[str, Any]) -> None:
+        super().__init__(settings)
+        self._whole = expression
+        self._names = {symbol.name for symbol in expression.free_symbols}
+
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
-        if _is_letter(symbol.name):
-            return str(super()._print_Symbol(symbol, style))
-        pieces = re.split(f"([{''.join(_GREEK)}])", symbol.name)
-        name = "".join(map(_name_piece, filter(None, pieces)))
-        # A name such as "T - T0" would read as a sum of terms.
-        return rf"\left({name}\right)" if re.search(r"\+| - ", symbol.name) else f"{{{name}}}"
+        name, typeset = symbol.name, _typeset(symbol.name)
+        # Names such as x0 and x_0, or pi and the number, must not look alike.
+        taken = {_typeset(other) for other in self._names - {name}}
+        if name.isascii() and (typeset in taken or name == "pi"):
+            return f"{{{_name_piece(name)}}}"
+        return typeset
+
+    def _print_ExpBase(self, call: Any, exp: str | None = None) -> str:
+        if "e" not in self._names:
+            return str(super()._print_ExpBase(call, exp))
+        text = rf"\exp{{\left({self._print(call.args[0])} \right)}}"
+        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
+
+    def _print_Exp1(self, *_: Any) -> str:
+        return r"\exp{\left(1 \right)}" if "e" in self._names else "e"
+
+    def _print_ImaginaryUnit(self, _: Any) -> str:
+        return r"\sqrt{-1}" if "i" in self._names else "i"
+
+    def _print_Mod(self, call: Any, exp: str | None = None) -> str:
+        # Readers do not agree on how tightly mod binds, so nothing is left to that.
+        left, right = (
+            self._print(part)
+            if part.is_Symbol or (part.is_Number and part >= 0) or isinstance(part, sympy.Mod)
+            else self._add_parens(self._print(part))
+            for part in call.args
+        )
+        text = rf"{left} \bmod {right}"
+        if call is self._whole:
+            return text
+        return str(self._add_parens(text)) + ("" if exp is None else f"^{{{exp}}}")
+
+    def _needs_mul_brackets(self, factor: Any, *options: Any, **named: Any) -> bool:
+        # SymPy brackets whatever holds a mod, however deep; ours has brackets of its own.
+        if factor.has(sympy.Mod) and not factor.is_Add and not factor.is_Piecewise:
+            return bool(factor.is_Mul and factor.could_extract_minus_sign())
+        return bool(super()._needs_mul_brackets(factor, *options, **named))
+
+    def _needs_add_brackets(self, term: Any) -> bool:
+        return bool(term.is_Add)
+
+    def _print_Piecewise(self, cases: Any) -> str:
+        # The brace has no partner, so what follows would read as part of the last case.
+        text = str(super()._print_Piecewise(cases))
+        return text if cases is self._whole else str(self._add_parens(text))
 
     def _print_Float(self, number: Any) -> str:
         return re.sub(r"\.(?!\d)", "", super()._print_Float(number))
@@ -53,6 +97,23 @@ class _Printer(LatexPrinter):
         if "_" in name:
             return rf"\operatorname{{{_escape(name)}}}"
         return str(super()._hprint_Function(name))
+
+
+def _typeset(name: str) -> str:
+    if _is_letter(name):
+        # SymPy would take the end of T_warm or v_local for the name of a font.
+        stem, *subscripts = filter(
+            None, re.split(r"_|(?<=[a-zA-Z])(?=[0-9]\w*$)", name, maxsplit=1)
+        )
+        letter, *below = (f"\\{p}" if p in _GREEK.values() else p for p in (stem, *subscripts))
+        return letter + "".join(f"_{{{part}}}" for part in below)
+    if name in _GREEK:
+        return f"\\{_GREEK[name]}"
+    pieces = re.split(f"([{''.join(_GREEK)}])", name)
+    text = "".join(map(_name_piece, filter(None, pieces)))
+    # A name such as "T - T0", "m/s" or "2" would read as arithmetic.
+    is_formula = re.search(r"[-+*/−·×]|\w\^|^[\d.]", re.sub(r"\(.*\)|\[.*\]", "", name))
+    return rf"\left({text}\right)" if is_formula else f"{{{text}}}"
 
 
 def _is_letter(name: str) -> bool:
@@ -82,7 +143,7 @@ def to_latex(expression: Any, precision: int, trailing_zeros: bool = True) -> st
     # Words side by side would run together.
     has_words = not all(_is_letter(symbol.name) for symbol in rounded.free_symbols)
     settings = {"full_prec": trailing_zeros, "mul_symbol": "dot" if has_words else None}
-    return str(_Printer(settings).doprint(rounded))
+    return str(_Printer(rounded, settings).doprint(rounded))
 
 
 def equation_cell(target: str, formula: str, text: str) -> str:

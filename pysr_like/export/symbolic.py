@@ -67,7 +67,14 @@ def mapped_functions(
 
 def _apply_opaque(name: str, arguments: list[Any], vocabulary: Vocabulary) -> Any:
     function = (vocabulary.sympy_mappings or {}).get(name) or sympy.Function(name)
-    return sympy.sympify(function(*arguments), strict=True)
+    try:
+        return sympy.sympify(function(*arguments), strict=True)
+    except Exception as error:  # A user's mapping may raise anything.
+        raise ValueError(
+            f"extra_sympy_mappings[{name!r}] failed on SymPy's symbols ({error}). It must take "
+            f"{len(arguments)} argument(s) and use SymPy's functions, such as sympy.sin and "
+            "sympy.Piecewise, in place of NumPy's, math's or `if`."
+        ) from error
 
 
 def _number(value: Any) -> Any:
