@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from pathlib import Path
 
@@ -61,6 +62,8 @@ def _rows(lines: list[str]) -> Rows:
             if not all(map(named.get, TITLES)):
                 raise ValueError("a cell is empty")
             size, loss, equation = (_with_decimal_point(named[title]) for title in TITLES)
+            if math.isnan(float(loss)):
+                raise ValueError("the loss is not a number")
             complexity = int(re.sub(r"\.0+$", "", size))
             rows.append({"complexity": complexity, "loss": float(loss), "equation": equation})
         except ValueError as error:

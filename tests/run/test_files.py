@@ -208,6 +208,7 @@ def test_pysrs_backup_stands_in_for_a_missing_file():
         "a,b\n1,2\n",
         "Complexity,Loss,Equation\n1,2.5,\n",
         "Complexity,Loss,Equation\n1,2,5,x0\n",
+        "Complexity,Loss,Equation\n1,NaN,x0\n",
     ],
 )
 def test_another_table_is_refused_by_name(text):
