@@ -135,7 +135,10 @@ def _aliases(label: Any) -> list[str]:
 def _is_exact_as_float(column: NDArray[Any]) -> bool:
     """At either precision."""
     if column.dtype.kind in "iu":
-        return bool(column.min(initial=0) >= -(2**24) and column.max(initial=0) <= 2**24)
+        # With no negative number, this one pass gives a bound.
+        if (bits := int(np.bitwise_or.reduce(column))) >= 0:
+            return bits < 2**24
+        return int(column.min()) >= -(2**24) and int(column.max()) <= 2**24
     return column.dtype.kind in "bf"
 
 
