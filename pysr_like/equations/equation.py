@@ -145,7 +145,7 @@ class Equation:
 def _columns(X: Any, vocabulary: Vocabulary) -> Sequence[NDArray[Any]]:
     """One array for each variable, found as `predict` finds it. A missing cell becomes NaN."""
 
-    def convert(table: Any, argument: str) -> NDArray[Any]:
+    def convert(table: Any, argument: str) -> "NDArray[Any]":  # Quoted, or each call builds it.
         if not vocabulary.is_numeric:
             return cell_table(table, argument)
         numbers = as_numbers(table, argument)

@@ -99,7 +99,8 @@ class Vocabulary:
         """How to read a table of this shape, which may have only the selected columns."""
         names, width = list(self.variable_names), shape[1] if len(shape) == 2 else 0
         if self.table:
-            return self.table.only_used() if width == len(names) else self.table
+            is_selection = width == len(names) < len(self.table.names)
+            return self.table.only_used() if is_selection else self.table
         named = not all(re.fullmatch("[x#][0-9]+", name) for name in names)
         if self.columns and width > max(self.columns):
             placed = dict(zip(self.columns, names, strict=True))
