@@ -4,7 +4,8 @@ import argparse
 import sys
 
 from .engine import EngineError, lease
-from .engine.installation import CACHE, installation
+from .engine.cache import caches
+from .engine.installation import installation
 
 
 def main() -> None:
@@ -21,7 +22,7 @@ def main() -> None:
         sys.exit(str(error))
     print(f"Julia       {found.version} at {found.executable}")
     print(f"PythonCall  {found.pythoncall or 'from the Julia registry, through juliapkg'}")
-    print(f"Cache       {CACHE}")
+    print(f"Cache       {', then '.join(map(str, caches()))}")
     print(f"Threads     {engine.threads}")
 
 

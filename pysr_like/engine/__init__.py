@@ -1,5 +1,11 @@
 """Julia, in child processes that are kept warm. Importing this starts none."""
 
+import os
+
+# Ahead of the imports, which would fail with an error that hides the cause.
+if not hasattr(os, "register_at_fork"):
+    raise ImportError("pysr_like does not run on Windows itself: install and run it inside WSL.")
+
 from .callbacks import fetch_changes
 from .errors import EngineError, EngineLost, JuliaError
 from .journalling import journal

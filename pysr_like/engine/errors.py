@@ -39,7 +39,14 @@ def lost(what_happened: str, dump: str) -> EngineLost:
 
 def never_started(what_happened: str, dump: str) -> EngineLost:
     advice = "Try `python -m pysr_like setup --again`."
-    return EngineLost(f"Julia {what_happened} while starting. {advice}\n{dump[:4000]}")
+    return EngineLost(f"Julia {what_happened} while starting. {advice}\n{abridged(dump)}")
+
+
+def abridged(output: str, most: int = 4000) -> str:
+    """Keeps both ends: Julia names the cause first, and Python last."""
+    if len(output) <= most:
+        return output
+    return f"{output[: most // 2]}\n[...]\n{output[-most // 2 :]}"
 
 
 def how_it_ended(status: int) -> str:

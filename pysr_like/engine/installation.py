@@ -6,17 +6,15 @@ import dataclasses
 import importlib.util
 import json
 import os
+import platform
 import sys
-import zlib
 from pathlib import Path
 
-import platformdirs
-
-from . import without_registry
-from .commands import announce, run
+from . import versions, without_registry
+from .cache import caches, cpu_type, key_of, locked
+from .commands import CommandFailed, run
 from .errors import EngineError
-
-CACHE = platformdirs.user_cache_path("pysr_like")
+from .notices import announce
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the Julia code inside the package; a checkout has it alongside.
@@ -25,23 +23,27 @@ JULIA_CODE = _PACKAGE / "julia" if (_PACKAGE / "julia").is_dir() else _PACKAGE.p
 _ASK_JULIACALL = (
     "import juliacall as j; print('', j.CONFIG['exepath'], j.CONFIG['project'], sep='\\0')"
 )
+# With one of these the user names a Julia, and set-up picks none.
+_CHOICES_OF_JULIA = {"PYTHON_JULIAPKG_EXE", "PYTHON_JULIACALL_EXE", "PYTHON_JULIACALL_BINDIR"}
 
 
 @dataclasses.dataclass(frozen=True)
 class Installation:
-    executable: str
     version: str
     library: str
     bindir: str
     project: str
     # The folder that holds PythonCall when Julia's registry is out of reach, else None.
     pythoncall: str | None
-    # A fingerprint of the Julia code as last compiled.
-    compiled: str | None = None
 
     @classmethod
     def of(cls, executable: str, project: str, pythoncall: str | None) -> Installation:
-        return cls(executable, *without_registry.describe_julia(executable), project, pythoncall)
+        return cls(*without_registry.describe_julia(executable), project, pythoncall)
+
+    @property
+    def executable(self) -> str:
+        """Not the command that was found, which may be a launcher that later starts another."""
+        return os.path.join(self.bindir, "julia")
 
     def exists(self) -> bool:
         paths = (self.executable, self.library, self.project, self.pythoncall)
@@ -51,14 +53,18 @@ class Installation:
         """The variables under which Julia, bare or in juliacall, finds all the packages."""
         # A package must come after those it depends on. An empty entry means Julia's defaults.
         load_path = [JULIA_CODE, JULIA_CODE / "bridge", os.environ.get("JULIA_LOAD_PATH", "")]
-        variables = dict(os.environ)
+        users_depots = os.environ.get("JULIA_DEPOT_PATH") or os.pathsep
+        if users_depots.startswith(os.pathsep):
+            users_depots = f"{Path.home() / '.julia'}{users_depots}"
+        # Packages that the user adds go to the first depot, which all types of CPU must share.
+        depots: list[str | Path] = [users_depots, *_compiled_depots()]
         if self.pythoncall:
             load_path = [JULIA_CODE / "stand_ins", self.pythoncall, *load_path]
-            depots = os.environ.get("JULIA_DEPOT_PATH") or f"{Path.home() / '.julia'}{os.pathsep}"
-            variables["JULIA_DEPOT_PATH"] = f"{CACHE / 'depot'}{os.pathsep}{depots}"
+            depots = [*(cache / "depot" for cache in caches()), *depots]
         # From 1.12, Julia adds an interactive thread unless told not to.
         no_interactive = "" if self.version.startswith(("1.10.", "1.11.")) else ",0"
-        return variables | {
+        return dict(os.environ) | {
+            "JULIA_DEPOT_PATH": os.pathsep.join(map(str, depots)),
             "JULIA_LOAD_PATH": os.pathsep.join(map(str, load_path)),
             "JULIA_PROJECT": self.project,
             "OPENBLAS_NUM_THREADS": "1",
@@ -76,44 +82,46 @@ def installation(again: bool = False) -> Installation:
     """The installation to run engines from, set up first if need be."""
     juliacall = importlib.util.find_spec("juliacall")
     assert juliacall and juliacall.origin, "juliacall is not installed"
-    home = CACHE / "environments" / _fingerprint([Path(juliacall.origin)], str(JULIA_CODE))
-    record = home / "installation.json"
-    code = _fingerprint(sorted(JULIA_CODE.glob("**/src/**/*.jl")))
-    found = _read(record)
-    if found and found.compiled == code and not again:
-        return found
-
-    import filelock
-
-    home.mkdir(parents=True, exist_ok=True)
-    with filelock.FileLock(CACHE / "setup.lock"):
-        # Another process may have done the work while this one waited.
-        found = (None if again else _read(record)) or _write(record, _install(home))
-        if found.compiled != code:
-            _compile(found)
-            found = _write(record, dataclasses.replace(found, compiled=code))
+    origin = Path(juliacall.origin)
+    name = key_of(platform.machine(), JULIA_CODE, origin, origin.read_bytes())
+    try:
+        found = _installed(name, again)
+        _ensure_compiled(name, found, again)
+    except OSError as error:
+        raise EngineError(
+            f"Set-up failed: {error}. XDG_CACHE_HOME moves its files to another folder."
+        ) from error
     return found
 
 
-def _fingerprint(files: list[Path], salt: str = "") -> str:
-    stamps = [(str(file), file.stat().st_mtime_ns) for file in files]
-    return f"{zlib.crc32(json.dumps([stamps, salt]).encode()):08x}"
+def _installed(name: str, again: bool) -> Installation:
+    record = Path("environments", name, "installation.json")
+
+    def remembered() -> Installation | None:
+        records = [] if again else [cache / record for cache in caches()]
+        return next(filter(None, map(_read, records)), None)
+
+    if found := remembered():
+        return found
+    with locked("setup") as cache:
+        # Another process may have done the work while this one waited.
+        if not (found := remembered()):
+            home = cache / record.parent
+            home.mkdir(parents=True, exist_ok=True)
+            found = _through_juliapkg(home) or _without_registry(home)
+            (cache / record).write_text(json.dumps(dataclasses.asdict(found)))
+    return found
 
 
 def _read(record: Path) -> Installation | None:
     try:
         found = Installation(**json.loads(record.read_text()))
-    except (FileNotFoundError, ValueError, TypeError):
+    except (OSError, ValueError, TypeError):
         return None
     return found if found.exists() else None
 
 
-def _write(record: Path, found: Installation) -> Installation:
-    record.write_text(json.dumps(dataclasses.asdict(found)))
-    return found
-
-
-def _install(home: Path) -> Installation:
+def _through_juliapkg(home: Path) -> Installation | None:
     announce("looking for Julia and PythonCall through juliapkg (first run only)")
     variables = dict(os.environ)
     if not os.access(sys.prefix, os.W_OK):
@@ -122,16 +130,54 @@ def _install(home: Path) -> Installation:
     try:
         # Only an import shows that it worked: offline, juliapkg succeeds with nothing installed.
         answer = run("load juliacall", sys.executable, "-c", _ASK_JULIACALL, environment=variables)
-    except EngineError as error:
-        (home / "juliapkg.log").write_text(str(error), encoding="utf-8")
-        announce(f"that failed (see {home / 'juliapkg.log'}); using PyPI and conda-forge instead")
-        julia = without_registry.get_julia(CACHE)
-        return Installation.of(julia, str(home), str(without_registry.get_pythoncall(CACHE)))
+    except CommandFailed as error:
+        (home / "juliapkg.log").write_text(error.output, encoding="utf-8")
+        announce(f"that failed (see {home / 'juliapkg.log'})")
+        return None
     executable, project = answer.rstrip("\n").split("\0")[-2:]
-    return Installation.of(executable, project, None)
+    found = Installation.of(executable, project, None)
+    if versions.is_tested(found.version) or _CHOICES_OF_JULIA & os.environ.keys():
+        return found
+    announce(f"that gave Julia {found.version}, and the search needs {versions.IN_WORDS}")
+    return None
 
 
-def _compile(found: Installation) -> None:
+def _without_registry(home: Path) -> Installation:
+    announce("using PyPI and conda-forge instead")
+    julia = without_registry.get_julia(caches())
+    return Installation.of(julia, str(home), str(without_registry.get_pythoncall(caches())))
+
+
+def _compiled_depots() -> list[Path]:
+    """One for each type of CPU, so that none overwrites another's code. This CPU's comes first.
+
+    Julia takes code from any depot if the CPU can run it, which spares most types a compile.
+    """
+    own = [cache / "compiled" / cpu_type() for cache in caches()]
+    others = [depot for cache in caches() for depot in sorted(cache.glob("compiled/*"))]
+    return list(dict.fromkeys(own + others))
+
+
+def _ensure_compiled(name: str, found: Installation, again: bool) -> None:
+    sources = sorted(JULIA_CODE.glob("**/src/**/*.jl"))
+    code = key_of(repr(found), *sources, *(file.read_bytes() for file in sources))
+    stamp = Path("compiled", cpu_type(), name)
+
+    def is_compiled() -> bool:
+        stamps = [cache / stamp for cache in caches() if os.path.exists(cache / stamp)]
+        return not again and any(file.read_text() == code for file in stamps)
+
+    if is_compiled():
+        return
+    with locked(f"compile-{name}") as cache:
+        if not is_compiled():
+            depot = cache / stamp.parent
+            depot.mkdir(parents=True, exist_ok=True)
+            _compile(found, depot)
+            (cache / stamp).write_text(code)
+
+
+def _compile(found: Installation, depot: Path) -> None:
     from concurrent.futures import ThreadPoolExecutor, wait
 
     from tqdm import tqdm
@@ -145,14 +191,19 @@ def _compile(found: Installation) -> None:
         ],
         "compile PythonCall": [sys.executable, "-c", "import juliacall"],
     }
-    announce(f"compiling for Julia {found.version}, which takes a few minutes")
-    with ThreadPoolExecutor() as pool, tqdm(bar_format="{elapsed}", leave=False) as clock:
+    variables = found.environment()
+    # Julia writes to the first depot.
+    variables["JULIA_DEPOT_PATH"] = f"{depot}{os.pathsep}{variables['JULIA_DEPOT_PATH']}"
+    announce(f"compiling for Julia {found.version} on this type of CPU; this can take minutes")
+    # With `disable=None`, the clock runs only on a terminal.
+    clock = tqdm(bar_format="{elapsed}", leave=False, disable=None if sys.stderr else True)
+    with ThreadPoolExecutor() as pool, clock:
         jobs = [
-            pool.submit(run, purpose, *command, environment=found.environment())
+            pool.submit(run, purpose, *command, environment=variables)
             for purpose, command in commands.items()
         ]
         while wait(jobs, timeout=2).not_done:
             clock.refresh()
     for job in jobs:
         job.result()
-    announce("done")
+    announce("set-up is done")

@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,14 @@ from . import wire
 from .console import Console
 from .errors import EngineError, EngineLost, how_it_ended, lost, never_started
 from .installation import installation
+from .notices import Reminder
 
 POLL_SECONDS = 0.1
 # How long an interrupted request may take to wind down before its engine is ended.
 GRACE_SECONDS = 0.5
 SHARE_OF_MEMORY = 0.8
+# Julia has reasons of its own to compile again, such as an update in place, and does so silently.
+SLOW_BOOT_SECONDS = 20.0
 
 
 class Engine:
@@ -33,6 +37,7 @@ class Engine:
         self.replayed: list[str] = []
         # Known once the engine has booted.
         self._machine_memory: int | None = None
+        _fill_closed_standard_streams()
         environment = installation().environment(threads)
         self._requests, their_requests = socket.socketpair()
         self._control, their_control = socket.socketpair()
@@ -44,6 +49,7 @@ class Engine:
         self._process = subprocess.Popen(
             [sys.executable, "-u", Path(__file__).with_name("host.py"), *map(str, descriptors)],
             env=environment,
+            cwd=_working_folder(),
             pass_fds=descriptors,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -78,7 +84,7 @@ class Engine:
             if self._machine_memory is None:
                 self._await_reply(None)
                 self._machine_memory = wire.unpack(self._replies)["value"]
-            self._control.sendall(pickle.dumps((os.getcwd(), sys.path)))
+            self._control.sendall(pickle.dumps((_working_folder(), sys.path)))
             if not self._control.recv(1):
                 raise EOFError
 
@@ -163,9 +169,11 @@ class Engine:
         return False
 
     def _await_reply(self, patience: float | None) -> None:
-        started = time.monotonic()
+        started, slow_boot = time.monotonic(), Reminder(SLOW_BOOT_SECONDS)
         while not self._has_replied(POLL_SECONDS):
             self._console.relay_settled()
+            if self._machine_memory is None:
+                slow_boot.remind(started, "Julia is still starting, and may be compiling again")
             if patience is not None and time.monotonic() - started > patience:
                 raise self._halt("was still running long after the time limit")
             if self.memory() > (limit := self._memory_limit()):
@@ -185,3 +193,17 @@ class Engine:
         error = lost(why, self._last_words())
         error.halted = True
         return error
+
+
+def _fill_closed_standard_streams() -> None:
+    """A socket would take a closed stream's number, and the child's own stream would replace it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(descriptor)
+
+
+def _working_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:  # It has been deleted, and Julia cannot start without one.
+        return tempfile.gettempdir()

@@ -1,15 +1,16 @@
 """Gets Julia and PythonCall where only PyPI and conda-forge are in reach."""
 
+import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from .commands import announce, run
+from . import versions
+from .commands import run
 from .errors import EngineError
-
-OLDEST_JULIA, TOO_NEW_JULIA = "1.10.3", "1.13"
+from .notices import announce
 
 _DESCRIBE = (
     r'import Libdl; print(VERSION, "\0", abspath(Libdl.dlpath("libjulia")), "\0", Sys.BINDIR)'
@@ -23,43 +24,45 @@ def describe_julia(executable: str) -> tuple[str, str, str]:
     return version, library, bindir
 
 
-def get_julia(cache: Path) -> str:
+def get_julia(caches: list[Path]) -> str:
     """The Julia on PATH if we support it, else conda-forge's."""
     on_path = shutil.which("julia")
     if on_path and _is_supported(on_path):
         return on_path
-    return str(_made_once(cache / "julia", _install_julia) / "bin" / "julia")
+    return str(_made_once(caches, "julia", _install_julia) / "bin" / "julia")
 
 
-def get_pythoncall(cache: Path) -> Path:
+def get_pythoncall(caches: list[Path]) -> Path:
     """A folder with PythonCall in it, taken from the source distribution of our juliacall."""
     from importlib.metadata import version
 
     wanted = version("juliacall")
-    return _made_once(cache / f"pythoncall-{wanted}", lambda to: _download_pythoncall(wanted, to))
+    return _made_once(caches, f"pythoncall-{wanted}", lambda to: _download_pythoncall(wanted, to))
 
 
 def _is_supported(executable: str) -> bool:
-    check = f'print(v"{OLDEST_JULIA}" <= VERSION < v"{TOO_NEW_JULIA}-")'
     try:
-        return run("start Julia", executable, "--startup-file=no", "-e", check) == "true"
+        return versions.is_tested(describe_julia(executable)[0])
     except EngineError:
         return False
 
 
-def _made_once(link: Path, make: Callable[[Path], None]) -> Path:
-    """The folder behind `link`, which appears only once `make` has finished.
+def _made_once(caches: list[Path], name: str, make: Callable[[Path], None]) -> Path:
+    """The folder behind the link `name`, which appears only once `make` has finished.
 
     Each attempt gets a folder of its own, because a killed one may still be writing.
     """
-    if not link.exists():
-        link.unlink(missing_ok=True)
-        for abandoned in link.parent.glob(f"{link.name}.*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        folder = Path(tempfile.mkdtemp(prefix=f"{link.name}.", dir=link.parent)) / "files"
-        folder.parent.chmod(0o755)  # A cache built into an image is read by other users.
-        make(folder)
-        link.symlink_to(folder)
+    for cache in caches:
+        if os.path.exists(cache / name):
+            return (cache / name).resolve()
+    link = caches[0] / name
+    link.unlink(missing_ok=True)
+    for abandoned in link.parent.glob(f"{name}.*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    folder = Path(tempfile.mkdtemp(prefix=f"{name}.", dir=link.parent)) / "files"
+    folder.parent.chmod(0o755)  # A cache built into an image is read by other users.
+    make(folder)
+    link.symlink_to(folder)
     return link.resolve()
 
 
@@ -67,13 +70,13 @@ def _install_julia(prefix: Path) -> None:
     conda = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
     if conda is None:
         raise EngineError(
-            "Could not get Julia: its servers are out of reach, and PATH has neither a Julia from "
-            f"{OLDEST_JULIA} to below {TOO_NEW_JULIA} nor micromamba, mamba or conda. "
+            "Could not get Julia: its servers are out of reach, and PATH has neither Julia "
+            f"{versions.IN_WORDS} nor micromamba, mamba or conda. "
             "Install one of them, then run `python -m pysr_like setup`."
         )
     announce("installing Julia from conda-forge")
     options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-    julia = f"julia>={OLDEST_JULIA},<{TOO_NEW_JULIA}"
+    julia = f"julia{versions.FOR_CONDA}"
     run("install Julia from conda-forge", conda, "create", "--prefix", prefix, *options, julia)
 
 
@@ -83,6 +86,12 @@ def _download_pythoncall(version: str, folder: Path) -> None:
     announce(f"downloading PythonCall {version} from PyPI")
     pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--no-binary", "juliacall"]
     run("download PythonCall with pip", *pip, "--dest", folder, f"juliacall=={version}")
+    # `extractall` is safe only with a filter, which Python lacks before 3.10.12 and 3.11.4.
     with tarfile.open(folder / f"juliacall-{version}.tar.gz") as archive:
-        archive.extractall(folder, filter="data")
-    (folder / f"juliacall-{version}").rename(folder / "PythonCall")
+        for member in archive:
+            parts = Path(member.name).parts[1:]
+            if member.isfile() and ".." not in parts:
+                file, contents = folder.joinpath("PythonCall", *parts), archive.extractfile(member)
+                assert contents
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(contents.read())

@@ -98,3 +98,17 @@ def test_an_engine_ends_with_its_parent_even_in_a_loop_that_holds_the_gil(has_en
         engine = psutil.Process(int(parent.stdout.readline()))
         parent.kill()
     assert has_ended(engine)
+
+
+def test_an_engine_starts_in_a_deleted_folder_with_the_standard_streams_closed(
+    run_python, tmp_path
+):
+    source = f"""
+    import os, pathlib
+    from pysr_like.engine import jl
+    os.mkdir("gone"), os.chdir("gone"), os.rmdir("../gone")
+    os.closerange(0, 3)
+    pathlib.Path({str(tmp_path / "answer")!r}).write_text(str(jl.seval("println(0); 1 + 1")))
+    """
+    run_python(source)
+    assert (tmp_path / "answer").read_text() == "2"
