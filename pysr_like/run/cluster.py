@@ -5,6 +5,7 @@ islands are copied to the local engine. A job depends on nothing but its island 
 so another worker can rebuild a lost island from that copy by replaying the briefings since.
 """
 
+import contextlib
 import itertools
 import math
 import time
@@ -13,10 +14,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..engine import Engine
-from .crew import Crew
+from .connection import ClusterLost
 from .stepping import OVERRUN_SECONDS, LocalSteps, Report
+from .worker_pool import WorkerPool
 
-WAIT_SECONDS = 0.05
 # Copying the islands takes at most this share of the run.
 COPYING_SHARE = 0.01
 
@@ -35,64 +36,65 @@ class ClusterSteps(LocalSteps):
     def __init__(self, engine: Engine, client: Any, journal: Sequence[Any]) -> None:
         super().__init__(engine)
         self._client, self._journal = client, journal
-        self._crew: Crew | None = None
+        self._pool: WorkerPool | None = None
         self._placements: list[_Placement] = []
         self._in_mid_step = False
 
     @property
-    def crew(self) -> Crew:
-        assert self._crew
-        return self._crew
+    def pool(self) -> WorkerPool:
+        assert self._pool
+        return self._pool
 
     def start(self, task: dict[str, Any], seconds: float) -> Report:
         bare = [output | {"state": None, "guesses": []} for output in task["outputs"]]
-        self._crew = Crew(self._client, self._journal, task | {"outputs": bare})
-        self.crew.muster()
+        self._pool = WorkerPool(self._client, self._journal, task | {"outputs": bare})
+        self.pool.refresh()
         started = super().start(task, seconds)
         for output in range(len(bare)):
             count = self.engine.call("count_islands", output=output)
             self._placements.append(_Placement(output, [None] * count))
+        self.pool.reserve(max(len(placement.owners) for placement in self._placements))
         began = time.monotonic()
-        self._wait_for_a_worker(math.inf)
+        self.pool.wait_for_a_worker(math.inf)
         return started | {"compiling": started["compiling"] + time.monotonic() - began}
 
     def step(self, output: int, seconds: float, evaluations: int) -> Report:
         deadline = time.monotonic() + seconds
         placement = self._placements[output]
         self._in_mid_step = True
-        if self.crew.muster():
-            self._share_afresh()
+        if self.pool.refresh():
+            self._rebalance()
         elif time.monotonic() > placement.next_copy:
             self._copy_islands(placement, deadline)
         briefing = self.engine.call("briefing", output=output, seconds=seconds)
         job = {"briefing": briefing, "evaluations": evaluations}
         outcomes = self._from_every_island(placement, "jobs", job, deadline, wait=True)
         placement.history.append(job)
-        self.crew.note_progress()
+        self.pool.note_progress()
         self._in_mid_step = False
         return self.engine.call("merge", output=output, outcomes=outcomes or [])
 
     def results(self, output: int, seconds: float) -> Report:
-        # After Ctrl-C the workers may be busy, and the last copy will do.
+        # After Ctrl-C the workers may be busy, or the cluster gone. The last copy will do.
         if not self._in_mid_step:
-            self._copy_islands(self._placements[output], time.monotonic() + seconds)
+            with contextlib.suppress(ClusterLost):
+                self._copy_islands(self._placements[output], time.monotonic() + seconds)
         return super().results(output, seconds)
 
     def failures(self) -> list[str]:
-        replies = self.crew.ask("failures", {}, {address: [] for address in self.crew.threads})
+        replies: dict[str, Any] = {}
+        # The search is over, so the loss of the cluster no longer matters.
+        with contextlib.suppress(ClusterLost):
+            everyone: dict[str, list[int]] = {address: [] for address in self.pool.threads}
+            replies = self.pool.ask("failures", {}, everyone, patience=OVERRUN_SECONDS)
         return list(itertools.chain(super().failures(), *replies.values()))
 
     def close(self) -> None:
-        if self._crew:
-            self._crew.dismiss()
+        if self._pool:
+            self._pool.close()
         super().close()
 
-    def _wait_for_a_worker(self, deadline: float) -> None:
-        while not self.crew.threads and time.monotonic() < deadline:
-            time.sleep(WAIT_SECONDS)
-            self.crew.muster()
-
-    def _share_afresh(self) -> None:
+    def _rebalance(self) -> None:
         for placement in self._placements:
             self._copy_islands(placement, math.inf)
             placement.owners = [None] * len(placement.owners)
@@ -121,32 +123,32 @@ class ClusterSteps(LocalSteps):
         replies: dict[int, Any] = {}
         while missing := [i for i in range(len(placement.owners)) if i not in replies]:
             if wait:
-                self._wait_for_a_worker(deadline)
-            if not self.crew.threads:
+                self.pool.wait_for_a_worker(deadline)
+            if not self.pool.threads:
                 return None
-            self._adopt_orphans(placement, missing, deadline)
+            self._assign_islands(placement, missing, deadline)
             shares = self._shares(placement, missing)
             for address, reply in self._ask(placement, name, fields, shares, deadline).items():
                 replies.update(zip(shares[address], reply, strict=True))
         return [replies[island] for island in sorted(replies)]
 
-    def _adopt_orphans(self, placement: _Placement, islands: list[int], deadline: float) -> None:
+    def _assign_islands(self, placement: _Placement, islands: list[int], deadline: float) -> None:
         """Give each island without a worker to the least loaded, and bring it up to date there."""
-        owners, threads = placement.owners, self.crew.threads
+        owners, threads = placement.owners, self.pool.threads
         owners[:] = [owner if owner in threads else None for owner in owners]
-        orphans = [island for island in islands if owners[island] is None]
-        for island in orphans:
+        unassigned = [island for island in islands if owners[island] is None]
+        for island in unassigned:
             owners[island] = min(threads, key=lambda at: (owners.count(at) + 1) / threads[at])
-        for address, share in self._shares(placement, orphans).items():
+        for address, share in self._shares(placement, unassigned).items():
             states = self.engine.call("export_islands", output=placement.output, islands=share)
             self._ask(placement, "import_islands", {"states": states}, {address: share}, deadline)
-        for job in placement.history if orphans else ():
-            self._ask(placement, "jobs", job, self._shares(placement, orphans), deadline)
+        for job in placement.history if unassigned else ():
+            self._ask(placement, "jobs", job, self._shares(placement, unassigned), deadline)
 
     def _shares(self, placement: _Placement, islands: list[int]) -> dict[str, list[int]]:
         shares: dict[str, list[int]] = {}
         for island in islands:
-            if (owner := placement.owners[island]) in self.crew.threads:
+            if (owner := placement.owners[island]) in self.pool.threads:
                 shares.setdefault(owner, []).append(island)
         return shares
 
@@ -160,7 +162,7 @@ class ClusterSteps(LocalSteps):
     ) -> dict[str, Any]:
         seconds = max(0.0, deadline - time.monotonic())
         fields = fields | {"output": placement.output, "seconds": seconds}
-        replies = self.crew.ask(name, fields, shares, patience=seconds + OVERRUN_SECONDS)
+        replies = self.pool.ask(name, fields, shares, patience=seconds + OVERRUN_SECONDS)
         # A worker whose engine was lost may come back under its old address, without its islands.
         lost = shares.keys() - replies.keys()
         for other in self._placements if lost else ():

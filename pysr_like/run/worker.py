@@ -1,21 +1,29 @@
-"""What runs on a Dask worker: it keeps one engine for each fit and passes requests to it.
+"""A Dask worker's side of a fit: it keeps an engine for each fit and passes requests to it.
 
 These are coroutines so that the worker's event loop stays free while its engine computes.
 """
 
 import asyncio
 import contextlib
+import io
 import math
 import threading
 from collections.abc import Sequence
 from typing import Any
 
-from ..engine import lease
+from ..engine import lease, wire
 from ..engine.process import GRACE_SECONDS
 
+CHECK_CLIENT_SECONDS = 10.0
 
-class _Seat:
-    def __init__(self, threads: int, journal: Sequence[Any], task: dict[str, Any]) -> None:
+
+class _Search:
+    """An engine that has started a fit's searches."""
+
+    def __init__(self, threads: int, journal: Sequence[Any], packed_task: io.BytesIO) -> None:
+        with packed_task:
+            packed_task.seek(0)
+            task = wire.unpack(packed_task)
         self._busy = threading.Lock()
         with contextlib.ExitStack() as stack:
             self._engine = stack.enter_context(lease(threads, journal))
@@ -26,7 +34,7 @@ class _Seat:
         with self._busy:
             return self._engine.request(name, fields, patience)
 
-    def leave(self) -> None:
+    def close(self) -> None:
         self._engine.stop()
         if not self._busy.acquire(timeout=GRACE_SECONDS):
             self._engine.kill()
@@ -36,14 +44,34 @@ class _Seat:
                 self._engine.call("finish")
 
 
+class _Session:
+    """What one worker holds for one fit."""
+
+    def __init__(self, watchdog: asyncio.Task[None]) -> None:
+        self.watchdog = watchdog
+        self.packed_task = io.BytesIO()
+        self.search: _Search | None = None
+
+
 # By fit and worker, since several workers may share a process.
-_seats: dict[tuple[str, str], _Seat] = {}
+_sessions: dict[tuple[str, str], _Session] = {}
 
 
-async def join(fit: str, journal: Sequence[Any], task: dict[str, Any], dask_worker: Any) -> None:
-    await leave(fit, dask_worker)
-    seat = await asyncio.to_thread(_Seat, dask_worker.state.nthreads, journal, task)
-    _seats[fit, dask_worker.address] = seat
+async def open_session(fit: str, dask_worker: Any) -> None:
+    await close_session(fit, dask_worker)
+    watchdog = asyncio.create_task(_close_when_abandoned(fit, dask_worker))
+    _sessions[fit, dask_worker.address] = _Session(watchdog)
+
+
+async def receive_task(fit: str, piece: bytes, dask_worker: Any) -> None:
+    _session(fit, dask_worker).packed_task.write(piece)
+
+
+async def start_search(fit: str, journal: Sequence[Any], dask_worker: Any) -> None:
+    session, threads = _session(fit, dask_worker), dask_worker.state.nthreads
+    session.search = await asyncio.to_thread(_Search, threads, journal, session.packed_task)
+    if _sessions.get((fit, dask_worker.address)) is not session:  # The fit ended meanwhile.
+        await asyncio.to_thread(session.search.close)
 
 
 async def request(
@@ -55,10 +83,32 @@ async def request(
     dask_worker: Any,
 ) -> Any:
     """Send a request about this worker's own share of `islands`."""
+    search = _session(fit, dask_worker).search
+    assert search
     fields = fields | {"islands": islands[dask_worker.address]}
-    return await asyncio.to_thread(_seats[fit, dask_worker.address].request, name, fields, patience)
+    return await asyncio.to_thread(search.request, name, fields, patience)
 
 
-async def leave(fit: str, dask_worker: Any) -> None:
-    if seat := _seats.pop((fit, dask_worker.address), None):
-        await asyncio.to_thread(seat.leave)
+async def close_session(fit: str, dask_worker: Any) -> None:
+    if session := _sessions.pop((fit, dask_worker.address), None):
+        if session.watchdog is not asyncio.current_task():
+            session.watchdog.cancel()
+        if session.search:
+            await asyncio.to_thread(session.search.close)
+
+
+def _session(fit: str, dask_worker: Any) -> _Session:
+    try:
+        return _sessions[fit, dask_worker.address]
+    except KeyError:
+        raise ConnectionResetError("the worker has restarted at the same address") from None
+
+
+async def _close_when_abandoned(fit: str, dask_worker: Any) -> None:
+    """The client holds a task named `fit`, which the scheduler forgets if the client is killed."""
+    with contextlib.suppress(OSError, RuntimeError):  # The scheduler is gone, or the worker is.
+        while True:
+            await asyncio.sleep(CHECK_CLIENT_SECONDS)
+            if not any((await dask_worker.scheduler.get_task_status(keys=[fit])).values()):
+                break
+    await close_session(fit, dask_worker)

@@ -1,87 +1,157 @@
 """The workers that hold one fit's data, as they come and go."""
 
+import asyncio
 import contextlib
+import functools
+import math
 import os
-import threading
 import time
-from collections.abc import Sequence
-from concurrent.futures import Future
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ..engine import EngineError, EngineLost
+from ..engine import EngineError, EngineLost, wire
+from ..engine.notices import Reminder, duration
 from . import worker
+from .clients import count_requested_workers
+from .connection import ClusterLost, Connection, Pending, configured_seconds
+from .reservation import Reservation
 
-# User code that ends one engine after another would otherwise be tried for ever.
-MOST_ENGINES_LOST_IN_A_ROW = 3
+# What ends one engine or worker after another would otherwise be tried for ever.
+MOST_LOSSES_IN_A_ROW = 3
 # Asking the scheduler at every step would slow short ones. A death shows in a step's replies.
-MUSTER_SECONDS = 0.5
+REFRESH_SECONDS = 0.5
+POLL_SECONDS = 0.05
+FIRST_NOTICE_SECONDS, SLOW_JOIN_SECONDS = 5.0, 15.0
+# How long to go without any worker, if some are in a queue and if none is known to be coming.
+QUEUE_SECONDS, NO_WORKER_SECONDS = 24 * 3600.0, 300.0
+# Dask cannot send a message of 4 GiB, and the scheduler holds one piece for each joining worker.
+PIECE_BYTES = 1 << 24
 
 
-class Crew:
+class WorkerPool:
     def __init__(self, client: Any, journal: Sequence[Any], task: dict[str, Any]) -> None:
         self._client, self._journal, self._task = client, journal, task
+        self._connection = Connection(client)
         self._fit = os.urandom(8).hex()
-        self._joining: dict[str, Future[Any]] = {}
-        self._closed = False
-        self._next_muster = 0.0
-        self._engines_lost = 0
-        # The thread count of each worker that is ready, by address.
+        self._cleanup = contextlib.ExitStack()
+        self._joining: dict[str, Pending] = {}
+        self._next_refresh = 0.0
+        self._engines_lost = self._workers_lost = self._most_workers = 0
+        self._no_worker = Reminder(FIRST_NOTICE_SECONDS)
+        self._no_engine = Reminder(SLOW_JOIN_SECONDS)
+        # The thread count of each worker that the scheduler has, and of each that is ready.
+        self._present: dict[str, int] = {}
         self.threads: dict[str, int] = {}
 
-    def muster(self) -> bool:
-        """Drop workers that are gone and invite new ones. Says whether any has become ready."""
-        if self.threads and not self._joining and time.monotonic() < self._next_muster:
-            return False
-        self._next_muster = time.monotonic() + MUSTER_SECONDS
-        present = self._client.nthreads()
-        self.threads = {address: n for address, n in self.threads.items() if address in present}
-        for address in present.keys() - self.threads.keys() - self._joining.keys():
-            self._joining[address] = Future()
-            threading.Thread(target=self._invite, args=(address,), daemon=True).start()
+        async def show_that_the_client_lives() -> Any:
+            return client.submit(int, key=self._fit)
+
+        self._sign_of_life = self._connection.result(
+            self._connection.start(show_that_the_client_lives)
+        )
+
+    def reserve(self, threads: int) -> None:
+        self._cleanup.callback(Reservation(self._client, self._fit, threads).release)
+
+    def refresh(self) -> bool:
+        """Drop workers that are gone and add new ones. Says whether any has become ready."""
+        if time.monotonic() >= self._next_refresh or not self.threads:
+            self._next_refresh = time.monotonic() + REFRESH_SECONDS
+            self._present = self._connection.threads_by_worker()
+            self._most_workers = max(self._most_workers, len(self._present))
+            self.threads = {at: n for at, n in self.threads.items() if at in self._present}
+            for address in self._present.keys() - self.threads.keys() - self._joining.keys():
+                join = functools.partial(self._join, address)
+                self._joining[address] = self._connection.start(join)
         before = len(self.threads)
         for address in [address for address, reply in self._joining.items() if reply.done()]:
-            if self._succeeded(address, self._joining.pop(address).result()) and address in present:
-                self.threads[address] = present[address]
+            reply = self._connection.result(self._joining.pop(address))
+            if self._succeeded(address, reply) and address in self._present:
+                self.threads[address] = self._present[address]
         return len(self.threads) > before
+
+    def wait_for_a_worker(self, deadline: float) -> None:
+        began = last_seen = time.monotonic()
+        requested = 0
+        while not self.threads and time.monotonic() < deadline:
+            if self._present:
+                last_seen = time.monotonic()
+                self._no_engine.remind(
+                    began, "waiting for Julia on the Dask workers; a first start takes minutes"
+                )
+            else:
+                before, requested = requested, count_requested_workers(self._client)
+                if before and not requested:
+                    last_seen = time.monotonic()
+                self._keep_waiting(last_seen, requested)
+            time.sleep(POLL_SECONDS)
+            self.refresh()
 
     def ask(
         self,
         name: str,
         fields: dict[str, Any],
         islands: dict[str, list[int]],
-        patience: float | None = None,
+        patience: float = math.inf,
     ) -> dict[str, Any]:
         """Send a request to each worker in `islands`. Gives the replies of those that survive."""
-        replies = self._run(list(islands), worker.request, name, fields, islands, patience)
+        replies = self._run_and_wait(
+            islands, patience, worker.request, name, fields, islands, patience
+        )
         return {key: reply for key, reply in replies.items() if self._succeeded(key, reply)}
 
     def note_progress(self) -> None:
-        self._engines_lost = 0
+        self._engines_lost = self._workers_lost = 0
 
-    def dismiss(self) -> None:
-        self._closed = True
-        with contextlib.suppress(EngineError):
-            self._run(None, worker.leave)
+    def close(self) -> None:
+        self._cleanup.close()
+        for pending in self._joining.values():
+            pending.cancel()
+        with contextlib.suppress(ClusterLost):
+            self._run_and_wait(self._connection.threads_by_worker(), 0, worker.close_session)
+        self._sign_of_life = None
 
-    def _invite(self, address: str) -> None:
-        """Booting an engine takes seconds, or minutes the first time, and the search goes on."""
-        try:
-            reply = self._run([address], worker.join, self._journal, self._task)[address]
-            if self._closed:
-                self._run([address], worker.leave)
-        except Exception as error:
-            reply = error
-        self._joining[address].set_result(reply)
-
-    def _run(self, addresses: list[str] | None, function: Any, *arguments: Any) -> dict[str, Any]:
-        if addresses == []:
-            return {}
-        try:
-            return self._client.run(
-                function, self._fit, *arguments, workers=addresses, on_error="return"
+    def _keep_waiting(self, since: float, requested: int) -> None:
+        limit = configured_seconds("scheduler.no-workers-timeout") or (
+            QUEUE_SECONDS if requested else NO_WORKER_SECONDS
+        )
+        if time.monotonic() - since > limit:
+            advice = (
+                "Look at the job queue" if requested else "Call the cluster's `scale` or `adapt`"
             )
-        except (OSError, RuntimeError) as error:
-            raise EngineError(f"Lost the Dask scheduler: {error}") from error
+            raise ClusterLost(
+                f"The Dask cluster has had no worker for {duration(limit)}. {advice}, or set "
+                "Dask's `distributed.scheduler.no-workers-timeout` to wait longer."
+            )
+        state = f"{requested} requested" if requested else "the cluster has none"
+        self._no_worker.remind(since, f"waiting up to {duration(limit)} for a Dask worker: {state}")
+
+    async def _join(self, address: str) -> Any:
+        """Booting an engine takes seconds, or minutes the first time, and the search goes on."""
+        calls = self._calls_to_join()
+        while call := await asyncio.to_thread(next, calls, None):
+            if error := (await self._run([address], *call))[address]:
+                return error
+        return None
+
+    def _calls_to_join(self) -> Iterator[tuple[Any, ...]]:
+        yield (worker.open_session,)
+        for piece in _in_pieces(wire.pack(self._task), PIECE_BYTES):
+            yield worker.receive_task, piece
+        yield worker.start_search, self._journal
+
+    def _run_and_wait(
+        self, addresses: Iterable[str], patience: float, *call: Any
+    ) -> dict[str, Any]:
+        run = functools.partial(self._run, list(addresses), *call)
+        return self._connection.result(self._connection.start(run), patience)
+
+    async def _run(self, addresses: list[str], function: Any, *arguments: Any) -> dict[str, Any]:
+        if not addresses:
+            return {}
+        return await self._client.run(
+            function, self._fit, *arguments, workers=addresses, on_error="return"
+        )
 
     def _succeeded(self, address: str, reply: Any) -> bool:
         if not isinstance(reply, BaseException):
@@ -89,8 +159,30 @@ class Crew:
         self.threads.pop(address, None)
         if isinstance(reply, EngineLost):
             self._engines_lost += 1
-            if reply.halted or self._engines_lost >= MOST_ENGINES_LOST_IN_A_ROW:
+            if reply.halted or self._engines_lost >= MOST_LOSSES_IN_A_ROW:
                 raise reply
-        elif not isinstance(reply, OSError):
+        elif isinstance(reply, OSError):
+            self._workers_lost += 1
+            if self._workers_lost >= MOST_LOSSES_IN_A_ROW * self._most_workers:
+                raise ClusterLost(
+                    f"{self._workers_lost} Dask workers were lost before one step could end. Give "
+                    "them more memory or wall time, and see that the scheduler can reach them. "
+                    f"The last was {address}: {reply}"
+                ) from reply
+        else:
             raise EngineError(f"The Dask worker at {address} failed: {reply}") from reply
         return False
+
+
+def _in_pieces(buffers: Iterable[bytes | memoryview], size: int) -> Iterator[bytes]:
+    piece = bytearray()
+    for buffer in buffers:
+        rest = memoryview(buffer)
+        while rest:
+            room = size - len(piece)
+            piece += rest[:room]
+            rest = rest[room:]
+            if len(piece) == size:
+                yield bytes(piece)
+                piece.clear()
+    yield bytes(piece)

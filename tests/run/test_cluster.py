@@ -1,33 +1,127 @@
-"""Real Dask clusters, on loopback."""
+"""Real Dask clusters, on loopback. Scripts stand in for the batch systems."""
 
+import asyncio
+import contextlib
 import itertools
 import os
 import signal
+import sys
 import threading
 import time
+from pathlib import Path
 
 import dask
 import numpy as np
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
 from pysr_like import TypeSpec, jl
-from pysr_like.engine import EngineLost
+from pysr_like.engine import EngineError, EngineLost
+from pysr_like.run import connection, worker, worker_pool
 from pysr_like.run.cluster import ClusterSteps
+from pysr_like.run.jobs import Allocation
+
+ON_LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "threads_per_worker": 1,
+}
 
 
 @pytest.fixture(scope="module")
 def client():
-    options = {
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-        "scheduler_kwargs": {"dashboard": False},
-    }
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        LocalCluster(n_workers=2, scheduler_kwargs={"dashboard": False}, **ON_LOOPBACK) as cluster,
         Client(cluster) as client,
     ):
         yield client
+
+
+@pytest.fixture
+def new_client():
+    """Makes the current client, on a cluster whose workers are threads of this process."""
+    # A cluster whose scheduler is gone takes this long to close.
+    brief = dask.config.set({"distributed.comm.timeouts.connect": "3s"})
+    with brief, contextlib.ExitStack() as stack:
+
+        def make(n_workers, **scheduler):
+            cluster = LocalCluster(
+                n_workers=n_workers,
+                processes=False,
+                protocol="tcp://",
+                memory_limit=0,
+                scheduler_kwargs={"dashboard": False} | scheduler,
+                **ON_LOOPBACK,
+            )
+            return stack.enter_context(Client(stack.enter_context(cluster)))
+
+        yield make
+
+
+@pytest.fixture
+def before_step(monkeypatch):
+    """Arranges for `action(steps)` to run before the steps with these numbers, from 0."""
+
+    def arrange(numbers, action):
+        real_step, calls = ClusterSteps.step, itertools.count()
+
+        def step(self, *arguments):
+            if next(calls) in numbers:
+                action(self)
+            return real_step(self, *arguments)
+
+        monkeypatch.setattr(ClusterSteps, "step", step)
+
+    return arrange
+
+
+@pytest.fixture
+def batch_system(tmp_path, monkeypatch):
+    """Installs Slurm's and HTCondor's commands. Keyword arguments replace their scripts."""
+    for name in [name for name in os.environ if name.startswith("SLURM_")]:
+        monkeypatch.delenv(name)
+    (tmp_path / "bin").mkdir()
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    defaults = {
+        "sbatch": 'cp "$1" job.sh; setsid bash job.sh >job.log 2>&1 & echo $! | tee -a submitted',
+        "scancel": 'kill -- "-$1"',
+        "srun": """
+            echo "$1 $2" >> steps; tasks=${1#--ntasks=}
+            while [[ $1 == --* ]]; do shift; done
+            for _ in $(seq $tasks); do "$@" & done; wait""",
+        "condor_submit": 'cp "$1" job.sh; echo "no pool here" >&2; exit 1',
+    }
+
+    def install(**scripts):
+        for name, body in (defaults | scripts).items():
+            (tmp_path / "bin" / name).write_text(f"#!/bin/bash\n{body}\n")
+            (tmp_path / "bin" / name).chmod(0o755)
+
+    on_loopback = {
+        "scheduler-options": {"host": "127.0.0.1"},
+        "worker-extra-args": ["--host", "127.0.0.1", "--no-dashboard"],
+    }
+    with dask.config.set(
+        {
+            f"jobqueue.{system}.{key}": value
+            for system in ("slurm", "htcondor")
+            for key, value in on_loopback.items()
+        }
+    ):
+        yield install
+
+
+def eventually(condition):
+    for _ in range(1500):
+        if condition():
+            return True
+        time.sleep(0.02)
+    return False
+
+
+def submitted():
+    return [int(job) for job in Path("submitted").read_text().split()]
 
 
 def test_without_a_client_the_error_says_to_make_one(regressor, table):
@@ -40,26 +134,193 @@ def test_multiprocessing_gives_the_local_front(regressor, table, rows):
     assert rows(regressor(parallelism="multiprocessing", procs=2).fit(*table)) == rows(local)
 
 
-def test_slurm_goes_through_sbatch(regressor, table, rows, tmp_path, monkeypatch):
-    programs = {
-        "sbatch": 'cp "$1" job.sh; setsid bash job.sh >job.log 2>&1 & echo "Job $!"',
-        "scancel": 'kill -- "-$1"',
-    }
-    for name, body in programs.items():
-        (tmp_path / name).write_text(f"#!/bin/bash\n{body}\n")
-        (tmp_path / name).chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    on_loopback = {
-        "scheduler-options": {"host": "127.0.0.1"},
-        "worker-extra-args": ["--host", "127.0.0.1"],
-    }
-    with dask.config.set({f"jobqueue.slurm.{key}": value for key, value in on_loopback.items()}):
-        model = regressor(cluster_manager="slurm", procs=1, parallelism="multiprocessing").fit(
-            *table
-        )
+def test_a_job_that_reaches_its_wall_time_is_submitted_again(
+    batch_system, before_step, regressor, table, rows, has_ended
+):
+    batch_system()
+    before_step({2}, lambda _: os.killpg(submitted()[0], signal.SIGTERM))
+    before_step({3}, lambda _: jobs.append(psutil.Process(submitted()[-1])))
+    jobs = []
+    model = regressor(niterations=5, cluster_manager="slurm", procs=1).fit(*table)
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    assert "#SBATCH" in (tmp_path / "job.sh").read_text()
+    assert "#SBATCH" in Path("job.sh").read_text()
+    assert len(submitted()) == 2
+    assert has_ended(jobs[0])
+    assert rows(model) == rows(regressor(niterations=5).fit(*table))
+
+
+def test_a_slurm_allocation_is_used_and_nothing_is_submitted(
+    batch_system, before_step, regressor, table, rows, monkeypatch, has_ended
+):
+    def note_the_workers(steps):
+        assert eventually(lambda: list(steps._client.nthreads().values()) == [3, 3])
+        processes.extend(map(psutil.Process, steps._client.run(os.getpid).values()))
+
+    batch_system()
+    for name, value in {"JOB_ID": "7", "NTASKS": "2", "CPUS_PER_TASK": "3"}.items():
+        monkeypatch.setenv(f"SLURM_{name}", value)
+    processes = []
+    before_step({0}, note_the_workers)
+    model = regressor(cluster_manager="slurm").fit(*table)
+    assert Path("steps").read_text() == "--ntasks=2 --cpus-per-task=3\n"
+    assert not Path("submitted").exists()
+    assert all(map(has_ended, processes))
     assert rows(model) == rows(regressor().fit(*table))
+
+
+def test_an_allocation_of_whole_nodes_has_a_task_on_each(batch_system, monkeypatch):
+    assert Allocation.present() is None
+    for name, value in {"JOB_ID": "7", "JOB_NUM_NODES": "2", "CPUS_ON_NODE": "64"}.items():
+        monkeypatch.setenv(f"SLURM_{name}", value)
+    assert Allocation.present() == Allocation(tasks=2, threads=64)
+
+
+@pytest.mark.parametrize(("procs", "command"), [(2, "srun"), (3, "sbatch")])
+def test_a_refusal_is_passed_on_and_too_small_an_allocation_is_not_used(
+    batch_system, regressor, table, monkeypatch, procs, command
+):
+    refuse = 'echo "$(basename "$0") says no" >&2; exit 1'
+    batch_system(srun=refuse, sbatch=refuse)
+    monkeypatch.setenv("SLURM_JOB_ID", "7")
+    monkeypatch.setenv("SLURM_NTASKS", "2")
+    with pytest.raises(EngineError, match=f"{command} says no"):
+        regressor(cluster_manager="slurm", procs=procs).fit(*table)
+
+
+def test_jobs_that_fail_before_their_worker_connects_end_the_fit(batch_system, regressor, table):
+    batch_system()
+    with (
+        dask.config.set({"jobqueue.slurm.python": f"{sys.executable}-elsewhere"}),
+        pytest.raises(EngineError, match="ended before its worker connected"),
+    ):
+        regressor(cluster_manager="slurm", procs=1).fit(*table)
+    assert len(submitted()) == 3
+    assert not list(Path().glob(".pysr_like*"))
+
+
+def test_htcondor_jobs_ask_for_disk(batch_system, regressor, table):
+    batch_system()
+    with pytest.raises(EngineError, match="no pool here"):
+        regressor(cluster_manager="htc", procs=1).fit(*table)
+    assert "MY.DaskWorkerDisk = 1000000000" in Path("job.sh").read_text()
+
+
+def test_the_wait_for_a_worker_is_announced_and_ends(
+    new_client, regressor, table, monkeypatch, capsys
+):
+    new_client(0)
+    monkeypatch.setattr(worker_pool, "FIRST_NOTICE_SECONDS", 0.1)
+    monkeypatch.setattr(worker_pool, "NO_WORKER_SECONDS", 1)
+    with pytest.raises(EngineError, match=r"no worker for 1 s.*`adapt`"):
+        regressor(parallelism="dask").fit(*table)
+    assert "waiting up to 1 s for a Dask worker" in capsys.readouterr().err
+
+
+def test_an_adaptive_cluster_grows_for_a_fit_and_shrinks_after_it(
+    new_client, before_step, regressor, table
+):
+    def grows(_):
+        assert eventually(lambda: len(client.nthreads()) == 2)
+
+    client = new_client(0)
+    client.cluster.adapt(minimum=0, maximum=2, interval="100ms")
+    before_step({1}, grows)
+    regressor(parallelism="dask").fit(*table)
+    assert eventually(lambda: not client.cluster.scheduler.tasks and not client.nthreads())
+
+
+def test_an_idle_timeout_spares_a_fit_and_other_tasks_get_turns(
+    new_client, before_step, regressor, table, monkeypatch
+):
+    def dawdle(_):
+        time.sleep(2.5)
+        assert client.submit(abs, -1).result(timeout=30) == 1
+
+    monkeypatch.setattr("pysr_like.run.reservation.TASK_SECONDS", 0.3)
+    client = new_client(1, idle_timeout="1s")
+    before_step({1}, dawdle)
+    assert regressor(parallelism="dask").fit(*table).score(*table) > 0
+
+
+@pytest.mark.parametrize("what_goes", ["scheduler", "client", "workers"])
+def test_the_front_outlives_the_cluster(
+    new_client, before_step, regressor, table, monkeypatch, what_goes
+):
+    client = new_client(1)
+    ends = {
+        "scheduler": lambda _: client.cluster.sync(client.cluster.scheduler.close),
+        "client": lambda _: client.close(),
+        "workers": lambda _: client.cluster.scale(0),
+    }
+    monkeypatch.setattr(worker_pool, "NO_WORKER_SECONDS", 0.5)
+    before_step({3}, ends[what_goes])
+    model = regressor(niterations=10**9, parallelism="dask")
+    with pytest.raises(EngineError, match="Dask cluster"):
+        model.fit(*table)
+    before = model.equations_.loss.min()
+    assert before < np.var(table[1]) / 2
+    model.set_params(parallelism=None, warm_start=True, niterations=1).fit(*table)
+    assert model.equations_.loss.min() <= before
+
+
+def test_a_scheduler_that_stops_answering_ends_the_fit(
+    new_client, before_step, regressor, table, monkeypatch
+):
+    async def never(**_):
+        await asyncio.sleep(600)
+
+    def freeze(steps):
+        steps.pool._connection._timeout = 0.5
+        client.cluster.scheduler.handlers.update(broadcast=never, ncores=never)
+
+    client = new_client(1)
+    monkeypatch.setattr(connection, "PING_SECONDS", 0.2)
+    before_step({2}, freeze)
+    with pytest.raises(EngineError, match="stopped answering"):
+        regressor(parallelism="dask").fit(*table)
+
+
+def test_workers_that_never_last_a_step_are_not_tried_for_ever(
+    new_client, regressor, table, monkeypatch
+):
+    def reset(*_):
+        raise ConnectionResetError("gone")
+
+    new_client(1)
+    monkeypatch.setattr(worker._Search, "request", reset)
+    with pytest.raises(EngineError, match="memory or wall time"):
+        regressor(parallelism="dask").fit(*table)
+
+
+def test_a_table_travels_in_pieces(new_client, regressor, table, rows, monkeypatch):
+    def run(function, *arguments, **keywords):
+        if function is worker.receive_task:
+            sizes.append(len(arguments[1]))
+        return real_run(function, *arguments, **keywords)
+
+    client = new_client(1)
+    real_run, sizes = client.run, []
+    monkeypatch.setattr(client, "run", run)
+    monkeypatch.setattr(worker_pool, "PIECE_BYTES", 500)
+    assert rows(regressor(parallelism="dask").fit(*table)) == rows(regressor().fit(*table))
+    assert max(sizes) == 500 < table[0].nbytes < sum(sizes)
+
+
+def test_a_worker_frees_its_engine_when_the_client_vanishes(
+    new_client, before_step, regressor, table, monkeypatch
+):
+    def vanish(_):
+        time.sleep(0.3)
+        assert worker._sessions
+        client.close()
+
+    client = new_client(1)
+    monkeypatch.setattr(worker, "CHECK_CLIENT_SECONDS", 0.1)
+    monkeypatch.setattr(worker, "_sessions", {})
+    before_step({1}, vanish)
+    with pytest.raises(EngineError):
+        regressor(parallelism="dask").fit(*table)
+    assert eventually(lambda: not worker._sessions)
 
 
 def test_a_killed_worker_and_its_replacement_change_nothing(
@@ -70,10 +331,10 @@ def test_a_killed_worker_and_its_replacement_change_nothing(
     def step(self, *arguments):
         if len(owners) in (0, 7):
             # The nanny replaces the dead worker, and the new one joins late.
-            while len(self.crew.threads) < 2:
+            while len(self.pool.threads) < 2:
                 time.sleep(0.05)
-                if self.crew.muster():
-                    self._share_afresh()
+                if self.pool.refresh():
+                    self._rebalance()
         if len(owners) == 4:
             [pid] = client.run(os.getpid, workers=[min(owners[-1])]).values()
             threading.Timer(0.01, os.kill, (pid, signal.SIGKILL)).start()
@@ -115,16 +376,9 @@ def test_a_python_loss_reaches_the_workers(client, regressor, table):
 
 
 def test_ctrl_c_on_a_cluster_keeps_the_front_and_frees_the_workers(
-    client, regressor, table, monkeypatch
+    client, before_step, regressor, table
 ):
-    real_step, calls = ClusterSteps.step, itertools.count()
-
-    def step(self, *arguments):
-        if next(calls) == 2:
-            threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start()
-        return real_step(self, *arguments)
-
-    monkeypatch.setattr(ClusterSteps, "step", step)
+    before_step({2}, lambda _: threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start())
     model = regressor(niterations=10**9, parallelism="dask").fit(*table)
     assert model.interrupted_
     assert model.score(*table) > 0
