@@ -13,7 +13,9 @@ from typing import Any
 
 # Long enough that Dask wants a thread for each task, and short enough to give other work turns.
 TASK_SECONDS = 5.0
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.05
+# A fit that is over by then is spared the cost of tasks.
+DELAY_SECONDS = 0.25
 # Below that of any task of the user's.
 PRIORITY = -(10**6)
 
@@ -23,7 +25,7 @@ class Reservation:
 
     def __init__(self, client: Any, fit: str, threads: int) -> None:
         self._client = client
-        self._keys = (f"pysr_like_search-{fit}{number:08x}" for number in itertools.count())
+        self._keys = (f"{fit}{number:08x}" for number in itertools.count())
         self._released = threading.Event()
         threading.Thread(target=self._renew, args=(threads,), daemon=True).start()
 
@@ -35,6 +37,7 @@ class Reservation:
         tasks: list[Any] = []
         # The fit itself reports a client that has closed.
         with contextlib.suppress(Exception):
+            self._released.wait(DELAY_SECONDS)
             while not self._released.is_set():
                 tasks = [task for task in tasks if not task.done()]
                 tasks += [

@@ -8,6 +8,7 @@ import contextlib
 import io
 import math
 import threading
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -95,6 +96,16 @@ async def close_session(fit: str, dask_worker: Any) -> None:
             session.watchdog.cancel()
         if session.search:
             await asyncio.to_thread(session.search.close)
+
+
+async def end_fit(fit: str, dask_worker: Any) -> None:
+    """Also waits for the fit's released tasks, which a closing worker would warn of."""
+    await close_session(fit, dask_worker)
+    deadline = time.monotonic() + GRACE_SECONDS
+    while time.monotonic() < deadline and any(
+        str(task.key).startswith(fit) for task in dask_worker.state.executing
+    ):
+        await asyncio.sleep(0.01)
 
 
 def _session(fit: str, dask_worker: Any) -> _Session:

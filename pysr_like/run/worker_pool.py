@@ -32,7 +32,8 @@ class WorkerPool:
     def __init__(self, client: Any, journal: Sequence[Any], task: dict[str, Any]) -> None:
         self._client, self._journal, self._task = client, journal, task
         self._connection = Connection(client)
-        self._fit = os.urandom(8).hex()
+        # The keys of the fit's tasks begin with this, and Dask's dashboard shows its first part.
+        self._fit = f"pysr_like_search-{os.urandom(8).hex()}"
         self._cleanup = contextlib.ExitStack()
         self._joining: dict[str, Pending] = {}
         self._next_refresh = 0.0
@@ -108,7 +109,7 @@ class WorkerPool:
         for pending in self._joining.values():
             pending.cancel()
         with contextlib.suppress(ClusterLost):
-            self._run_and_wait(self._connection.threads_by_worker(), 0, worker.close_session)
+            self._run_and_wait(self._connection.threads_by_worker(), 0, worker.end_fit)
         self._sign_of_life = None
 
     def _keep_waiting(self, since: float, requested: int) -> None:

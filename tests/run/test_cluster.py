@@ -134,14 +134,16 @@ def test_multiprocessing_gives_the_local_front(regressor, table, rows):
     assert rows(regressor(parallelism="multiprocessing", procs=2).fit(*table)) == rows(local)
 
 
-def test_a_job_that_reaches_its_wall_time_is_submitted_again(
-    batch_system, before_step, regressor, table, rows, has_ended
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["wall time", "node lost"])
+def test_a_job_that_ends_is_submitted_again(
+    batch_system, before_step, regressor, table, rows, has_ended, ending
 ):
     batch_system()
-    before_step({2}, lambda _: os.killpg(submitted()[0], signal.SIGTERM))
+    before_step({2}, lambda _: os.killpg(submitted()[0], ending))
     before_step({3}, lambda _: jobs.append(psutil.Process(submitted()[-1])))
     jobs = []
-    model = regressor(niterations=5, cluster_manager="slurm", procs=1).fit(*table)
+    with dask.config.set({"distributed.deploy.lost-worker-timeout": "1s"}):
+        model = regressor(niterations=5, cluster_manager="slurm", procs=1).fit(*table)
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     assert "#SBATCH" in Path("job.sh").read_text()
     assert len(submitted()) == 2
@@ -240,6 +242,17 @@ def test_an_idle_timeout_spares_a_fit_and_other_tasks_get_turns(
     client = new_client(1, idle_timeout="1s")
     before_step({1}, dawdle)
     assert regressor(parallelism="dask").fit(*table).score(*table) > 0
+
+
+def test_a_fit_shows_as_tasks_that_end_with_it(new_client, before_step, regressor, table):
+    def is_shown(_):
+        assert eventually(lambda: len(client.cluster.scheduler.tasks) > 16 and state.executing)
+
+    client = new_client(1)
+    state = client.cluster.workers[0].state
+    before_step({1}, is_shown)
+    regressor(parallelism="dask").fit(*table)
+    assert not state.executing
 
 
 @pytest.mark.parametrize("what_goes", ["scheduler", "client", "workers"])
