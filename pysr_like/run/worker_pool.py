@@ -16,7 +16,7 @@ from .clients import count_requested_workers
 from .connection import ClusterLost, Connection, Pending, configured_seconds
 from .reservation import Reservation
 
-# What ends one engine or worker after another would otherwise be tried for ever.
+# For each worker. What ends one engine or worker after another is not tried for ever.
 MOST_LOSSES_IN_A_ROW = 3
 # Asking the scheduler at every step would slow short ones. A death shows in a step's replies.
 REFRESH_SECONDS = 0.5
@@ -37,7 +37,7 @@ class WorkerPool:
         self._cleanup = contextlib.ExitStack()
         self._joining: dict[str, Pending] = {}
         self._next_refresh = 0.0
-        self._engines_lost = self._workers_lost = self._most_workers = 0
+        self._losses = self._most_workers = 0
         self._no_worker = Reminder(FIRST_NOTICE_SECONDS)
         self._no_engine = Reminder(SLOW_JOIN_SECONDS)
         # The thread count of each worker that the scheduler has, and of each that is ready.
@@ -102,7 +102,7 @@ class WorkerPool:
         return {key: reply for key, reply in replies.items() if self._succeeded(key, reply)}
 
     def note_progress(self) -> None:
-        self._engines_lost = self._workers_lost = 0
+        self._losses = 0
 
     def close(self) -> None:
         self._cleanup.close()
@@ -158,20 +158,21 @@ class WorkerPool:
         if not isinstance(reply, BaseException):
             return True
         self.threads.pop(address, None)
+        self._losses += 1
+        # A batch system that ends its jobs signals every worker and engine at once.
+        hopeless = self._losses >= MOST_LOSSES_IN_A_ROW * self._most_workers
         if isinstance(reply, EngineLost):
-            self._engines_lost += 1
-            if reply.halted or self._engines_lost >= MOST_LOSSES_IN_A_ROW:
+            if reply.halted or hopeless:
                 raise reply
-        elif isinstance(reply, OSError):
-            self._workers_lost += 1
-            if self._workers_lost >= MOST_LOSSES_IN_A_ROW * self._most_workers:
-                raise ClusterLost(
-                    f"{self._workers_lost} Dask workers were lost before one step could end. Give "
-                    "them more memory or wall time, and see that the scheduler can reach them. "
-                    f"The last was {address}: {reply}"
-                ) from reply
-        else:
+        # A worker that is shutting down raises a bare RuntimeError.
+        elif not isinstance(reply, OSError) and type(reply) is not RuntimeError:
             raise EngineError(f"The Dask worker at {address} failed: {reply}") from reply
+        elif hopeless:
+            raise ClusterLost(
+                f"{self._losses} Dask workers were lost before one step could end. Give them more "
+                "memory or wall time, and see that the scheduler can reach them. "
+                f"The last was {address}: {reply}"
+            ) from reply
         return False
 
 

@@ -305,6 +305,21 @@ def test_workers_that_never_last_a_step_are_not_tried_for_ever(
         regressor(parallelism="dask").fit(*table)
 
 
+def test_engines_that_are_all_signalled_at_once_are_replaced(
+    new_client, before_step, regressor, table, rows, monkeypatch
+):
+    def signal_all(steps):
+        assert eventually(lambda: (steps.pool.refresh(), len(steps.pool.threads) == 3)[1])
+        steps._rebalance()
+        for session in worker._sessions.values():
+            os.kill(session.search._engine.pid, signal.SIGTERM)
+
+    new_client(3)
+    monkeypatch.setattr(worker, "_sessions", {})
+    before_step({1}, signal_all)
+    assert rows(regressor(parallelism="dask").fit(*table)) == rows(regressor().fit(*table))
+
+
 def test_a_table_travels_in_pieces(new_client, regressor, table, rows, monkeypatch):
     def run(function, *arguments, **keywords):
         if function is worker.receive_task:
