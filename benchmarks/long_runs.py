@@ -161,7 +161,7 @@ def on_two_workers(iterations: int, cycles: int) -> None:
     from distributed import Client
 
     from pysr_like.run.cluster import ClusterSteps
-    from pysr_like.run.crew import Crew
+    from pysr_like.run.worker_pool import WorkerPool
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     budget = {"niterations": iterations, "ncycles_per_iteration": cycles}
@@ -176,14 +176,14 @@ def on_two_workers(iterations: int, cycles: int) -> None:
             # This process holds the client and the scheduler, and its engine merges the finds.
             coordinating = time.process_time() - cpu + sum(merging)
 
-        ask, traffic = Crew.ask, []
+        ask, traffic = WorkerPool.ask, []
 
-        def weighed(crew: Crew, *request: Any, **keywords: Any) -> Any:
-            replies = ask(crew, *request, **keywords)
+        def weighed(pool: WorkerPool, *request: Any, **keywords: Any) -> Any:
+            replies = ask(pool, *request, **keywords)
             traffic.append(len(pickle.dumps(request)) * len(replies) + len(pickle.dumps(replies)))
             return replies
 
-        with mock.patch.object(Crew, "ask", weighed):
+        with mock.patch.object(WorkerPool, "ask", weighed):
             model.set_params(niterations=20).fit(*table())
     print(f"Two one-thread workers, {cycles} cycles: {local / shared:.0%} of the two-thread rate")
     print(
