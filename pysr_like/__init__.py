@@ -1,20 +1,32 @@
 """Give it a table, get the equations behind it.
 
+    estimators/   the scikit-learn classes, and the flow of a fit
+    specs/        templates and value types
+    options/      the parameters, in groups, each with its checks
+    data/         the user's tables and units
+    run/          the loop of steps: limits, checkpoints, progress, clusters
+    engine/       Julia in a child process, the schema of its messages, and `jl`
+    equations/    the text and values of a tree; export/ has its other forms
+    report/       errors of constants, diagnosis and plots
+    pysr_compat/  all that exists only because PySR has it
+
 Names are imported on first use, so that the engine's process loads no pandas or scikit-learn.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .moved import Redirect
+
 if TYPE_CHECKING:
     from .engine import jl
-    from .estimator import PySRRegressor
+    from .estimators.regressor import PySRRegressor
     from .export.from_sympy import sympy2jax, sympy2torch
-    from .julia_helpers import load_all_packages
-    from .options.tuning import NoEffectWarning
+    from .pysr_compat.inert import NoEffectWarning
+    from .pysr_compat.julia_helpers import load_all_packages
     from .run import TensorBoardLoggerSpec
-    from .templates import ExpressionSpec, TemplateExpressionSpec
-    from .type_spec import TypeSpec
+    from .specs import ExpressionSpec, TemplateExpressionSpec, TypeSpec
 
 __version__ = "0.2.0"
 
@@ -31,23 +43,25 @@ __all__ = [
     "sympy2torch",
 ]
 
-_HOMES = {
-    "ExpressionSpec": "templates",
-    "NoEffectWarning": "options.tuning",
-    "PySRRegressor": "estimator",
-    "TemplateExpressionSpec": "templates",
-    "TensorBoardLoggerSpec": "run",
-    "TypeSpec": "type_spec",
-    "jl": "engine",
-    "SymbolicRegression": "julia_import",
-    "load_all_packages": "julia_helpers",
-    "sympy2jax": "export.from_sympy",
-    "sympy2torch": "export.from_sympy",
+_NAMES = {
+    "engine": "jl",
+    "estimators.regressor": "PySRRegressor",
+    "export.from_sympy": "sympy2jax sympy2torch",
+    "run": "TensorBoardLoggerSpec",
+    "specs": "ExpressionSpec TemplateExpressionSpec TypeSpec",
+    "pysr_compat.abstract_specs": "AbstractExpressionSpec AbstractLoggerSpec",
+    "pysr_compat.functions": "best best_callable best_row best_tex install pysr",
+    "pysr_compat.inert": "NoEffectWarning",
+    "pysr_compat.julia_helpers": "load_all_packages",
+    "pysr_compat.julia_import": "SymbolicRegression",
 }
+_HOMES = {name: home for home, names in _NAMES.items() for name in names.split()}
+
+sys.meta_path.insert(0, Redirect())
 
 
 def __getattr__(name: str) -> Any:
-    home = "options.tuning" if name.endswith(("Mutation", "Plugin")) else _HOMES.get(name)
+    home = "pysr_compat.inert" if name.endswith(("Mutation", "Plugin")) else _HOMES.get(name)
     if home is None:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".{home}", __name__), name)

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from .dependencies import Link
 from .journalling import session
 from .process import Engine
 from .wire import Pickled
@@ -30,39 +31,52 @@ class _Shipment:
 # By name, each function and the journal's entry for its assignment.
 _assigned: dict[str, tuple[FunctionType, str]] = {}
 # The one that the engines still hold unchanged, if any.
-_shipments: list[_Shipment] = []
+_shipment: _Shipment | None = None
 
 
 def note_assignment(name: str, value: Any) -> None:
     """Call this when the last entry of the journal has set a name in `Main`."""
+    global _shipment
     _assigned.pop(name, None)
-    _shipments.clear()
+    _shipment = None
     if _is_copied(value):
         _assigned[name] = value, session[-1]["id"]
 
 
-def send_changes(assign: Callable[[list[str], Pickled], None]) -> None:
-    """Assign all the functions again, in one pickle so that they share their variables."""
-    functions = _in_force()
+def send_changes(used: set[Link], assign: Callable[[dict[str, FunctionType]], None]) -> None:
+    """Assign the functions that are `used` again, in one pickle so that they share variables."""
+    global _shipment
+    sent = {entry["id"] for entry in session if entry["kind"] == "set_functions"}
+    writers = {link.name: link.writer for link in used if link.reader is None}
+    functions = {
+        name: function
+        for name, (function, entry) in _assigned.items()
+        if writers.get(name) == entry or writers.get(name) in sent
+    }
+    if not functions:
+        return
     # What has ceased to be picklable must not fail a fit that may never call it.
     with contextlib.suppress(pickle.PicklingError, TypeError):
         pickled = Pickled.of(list(functions.values()))
-        if functions and not any(sent.pickled == pickled for sent in _shipments):
-            assign(list(functions), pickled)
+        holders = {writers[name] for name in functions}
+        if not (_shipment and _shipment.pickled == pickled and holders == {_shipment.entry}):
+            assign(functions)
             hashes = {name: _hashes(function) for name, function in functions.items()}
-            _shipments[:] = [_Shipment(session[-1]["id"], pickled, hashes)]
+            _shipment = _Shipment(session[-1]["id"], pickled, hashes)
 
 
 def fetch_changes(engine: Engine) -> None:
-    for sent in [sent for sent in _shipments if sent.entry in engine.replayed]:
-        for name, function in _in_force().items():
-            hashes = sent.hashes[name]
-            in_engine = pickle.loads(engine.call("variables", name=name)) if hashes else {}
-            for variable in in_engine.keys() & hashes.keys():
-                if _hash(in_engine[variable]) != hashes[variable]:
-                    _update(function, variable, in_engine[variable])
-                    # The user may undo the change here, and the engine would not know.
-                    _shipments.clear()
+    global _shipment
+    sent = _shipment
+    if sent is None or sent.entry not in engine.replayed:
+        return
+    for name, hashes in sent.hashes.items():
+        in_engine = pickle.loads(engine.call("variables", name=name)) if hashes else {}
+        for variable in in_engine.keys() & hashes.keys():
+            if _hash(in_engine[variable]) != hashes[variable]:
+                _update(_assigned[name][0], variable, in_engine[variable])
+                # The user may undo the change here, and the engine would not know.
+                _shipment = None
 
 
 def pickled_variables(function: Any) -> bytes:
@@ -74,11 +88,6 @@ def _is_copied(value: Any) -> bool:
     """A function that can be imported is not: the engine imports its module afresh."""
     is_function = isinstance(value, FunctionType)
     return is_function and (value.__module__ == "__main__" or "<" in value.__qualname__)
-
-
-def _in_force() -> dict[str, FunctionType]:
-    entries = {recipe["id"] for recipe in session}
-    return {name: function for name, (function, entry) in _assigned.items() if entry in entries}
 
 
 def _variables(function: FunctionType) -> dict[str, Any]:

@@ -7,9 +7,10 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 
-from .errors import EngineError
-from .journalling import Recipe, can_replay, cook, journal
+from .errors import EngineError, JuliaError
+from .journalling import Excerpt, can_replay, fitness, is_on_the_way, journal, replay
 from .process import Engine
+from .schema import Recipe
 
 # Julia never frees compiled code, so an engine that stays above this when idle is replaced.
 IDLE_MEMORY_LIMIT = 800e6
@@ -51,9 +52,16 @@ def lease(threads: int | None = None, journal: Sequence[Recipe] = ()) -> Iterato
     engine = _take(threads, journal)
     try:
         engine.prepare()
-        for recipe in journal[len(engine.replayed) :]:
-            cook(engine, recipe)
-            engine.replayed.append(recipe["id"])
+        try:
+            replay(engine, journal)
+        except JuliaError:
+            if is_on_the_way(engine, journal):
+                raise
+            # What else it has run may be in the way, such as a constant of the same name.
+            engine.close()
+            engine = _take(threads, Excerpt(journal, None))
+            engine.prepare()
+            replay(engine, journal)
         yield engine
     finally:
         _give_back(engine)
@@ -75,7 +83,7 @@ def _take_idle(threads: int, entries: Sequence[Recipe]) -> Engine | None:
         fitting = [e for e in reversed(_idle) if e.threads == threads and can_replay(e, entries)]
         if not fitting:
             return None
-        engine = max(fitting, key=lambda engine: len(engine.replayed[: len(entries)]))
+        engine = max(fitting, key=lambda engine: fitness(engine, entries))
         _idle.remove(engine)
         return engine
 

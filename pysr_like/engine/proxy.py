@@ -6,14 +6,26 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import callbacks, wire
-from .journalling import Recipe, cook, session
+from .journalling import (
+    cook,
+    journal,
+    links_in,
+    names_in,
+    needed,
+    record,
+    session,
+    statements,
+    within,
+)
+from .needs import python_names
 from .pool import lease
+from .schema import Cooked, Recipe
 
 # The journal has one order, whichever threads add to it.
 _lock = threading.RLock()
@@ -74,14 +86,40 @@ class JuliaValue:
     def __repr__(self) -> str:
         return "Julia: Main" if self is jl else f"Julia: {_do('show', self)}"
 
+    def __deepcopy__(self, _: Any) -> JuliaValue:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return _revive, (self._recipe,)
+        needs = needed(journal(self._recipe.get("needs", ())), names_in(self._recipe))
+        return _revive, (self._recipe | {"needs": needs} if needs else self._recipe,)
 
 
-def refresh_callbacks() -> None:
-    """Bring the Python functions that Julia holds up to date with their variables."""
+def refresh_callbacks(names: Iterable[str], earlier: Sequence[Recipe]) -> None:
+    """Bring the Python functions that `names` rest on up to date with their variables."""
+
+    def assign(functions: dict[str, Any]) -> None:
+        together = _Together(functions.values())
+        _do("set_functions", list(functions), together, journalled=True)
+
     with _lock:
-        callbacks.send_changes(lambda *given: _do("set_functions", *given, journalled=True))
+        callbacks.send_changes(links_in(journal(earlier), names), assign)
+
+
+class _Together(list[Any]):
+    """Objects that cross in one pickle, and arrive as a list."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def source_for(value: JuliaValue) -> str:
+    """Julia source for a value: its name in `Main`, which it is given if it has none."""
+    if name := _do("name", value):
+        return str(name)
+    name = "jl_value_" + value._recipe.get("id", "").replace(".", "_")
+    if not any(name in entry["effects"]["writes"] for entry in session):
+        setattr(jl, name, value)
+    return name
 
 
 def unevaluated(owner: Any, name: str) -> Any:
@@ -102,12 +140,10 @@ def _recipe_for(value: Any) -> Recipe:
         return {"kind": "plain", "value": value.copy()}
     if value is None or isinstance(value, int | float | complex | str | np.number | np.bool_):
         return {"kind": "plain", "value": value}
-    if isinstance(value, wire.Pickled):
-        return {"kind": "python", "value": value}
     # An equation of a fit.
     if form := getattr(type(value), "julia_form", None) and value.julia_form():
         return _action("equation") | {"operands": [{"kind": "plain", "value": v} for v in form]}
-    return {"kind": "python", "value": wire.Pickled.of(value)}
+    return {"kind": "python", "value": wire.Pickled.of(value), "names": python_names(value)}
 
 
 def _action(kind: str, *operands: Any) -> Recipe:
@@ -116,15 +152,21 @@ def _action(kind: str, *operands: Any) -> Recipe:
 
 def _do(kind: str, *operands: Any, journalled: bool = False) -> Any:
     recipe = _action(kind, *operands)
-    with _lock, lease(journal=session) as engine:
-        reply = cook(engine, recipe)
-        if journalled:
-            engine.replayed.append(recipe["id"])
-            session.append(recipe)
+    with _lock:
+        # A handle from another process brings the definitions that it rests on.
+        for needs in (part["needs"] for part in within(recipe) if "needs" in part):
+            known = {entry["id"] for entry in session}
+            session.extend(entry for entry in needs if entry["id"] not in known)
+        with lease(journal=session) as engine:
+            if not journalled:
+                reply = cook(engine, recipe)
+            for statement in statements(engine, recipe) if journalled else ():
+                reply, recipe = record(engine, statement), statement
+                session.append(statement)
     return JuliaValue(recipe) if "kept" in reply else _untagged(reply)
 
 
-def _untagged(reply: dict[str, Any]) -> Any:
+def _untagged(reply: Cooked) -> Any:
     return tuple(map(_untagged, reply["tuple"])) if "tuple" in reply else reply["plain"]
 
 

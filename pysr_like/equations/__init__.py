@@ -6,14 +6,12 @@ Nothing here starts Julia. SymPy, PyTorch and JAX are imported on first use.
 from .equation import Equation
 from .front import Front
 from .parser import parse
-from .results import ResultsMixin
 from .selection import check_selection
 from .vocabulary import Template, Vocabulary
 
 __all__ = [
     "Equation",
     "Front",
-    "ResultsMixin",
     "Template",
     "Vocabulary",
     "check_selection",

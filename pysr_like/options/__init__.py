@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from ..pysr_compat.inert import InertOptions
 from .data import DataOptions
 from .language import LanguageOptions
 from .loss import LossOptions
 from .rules import RuleOptions
 from .run import RunOptions
-from .tuning import InertOptions
 
 
 @dataclass(eq=False, repr=False)

@@ -1,5 +1,6 @@
 """The training data, and what is done to it before the search."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -40,6 +41,30 @@ def read_data(reader: Reader, X: Any, y: Any, weights: Any, variable_names: Any)
         targets.astype(dtype, copy=False),
         read_weights(weights, "weights", targets.shape),
     )
+
+
+def check_squares(data: Data) -> None:
+    """Refuse targets whose squared errors overflow, or round to 0 for any equation."""
+    floats = np.finfo(np.float64)
+    weights = np.ones(data.y.shape) if data.weights is None else data.weights
+    for y, weight in zip(data.y.T, weights.T, strict=True):
+        size = float(np.abs(y).max(where=weight > 0, initial=0))
+        if size == 0:
+            continue
+        square, heaviest = 2 * math.log10(size), math.log10(weight.max())
+        # Errors a millionth of the target must still be told apart, and many must add up.
+        low, high = math.log10(floats.tiny) + 12, math.log10(floats.max / 4 / len(y))
+        if not low < square < high:
+            raise ValueError(
+                f"`y` reaches {size:.3g}, so its squared errors "
+                f"{'overflow' if square > 0 else 'underflow'}. Change its unit, as in "
+                f"`y / {size:.0e}`, or give an `elementwise_loss` that does not square it."
+            )
+        if not low < square + heaviest < high:
+            raise ValueError(
+                "`weights` times the squared errors of `y` leave the range of floats. Divide "
+                "`weights` by their largest, which changes no result."
+            )
 
 
 def select_columns(options: DataOptions, data: Data, seed: int, used: list[int] | None) -> Data:

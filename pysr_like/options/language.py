@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import checks
+from ..engine.schema import OperatorSource, TemplateSource, TypeSource
 from ..equations.operators import ALIASES
-from ..templates import ExpressionSpec, TemplateExpressionSpec
-from ..type_spec import TypeSpec
+from ..specs import ExpressionSpec, TemplateExpressionSpec, TypeSpec
 
 _ARITHMETIC = ("+", "-", "/", "*")
 
@@ -22,7 +22,7 @@ class LanguageOptions:
     precision: int = 64
 
 
-def describe_type(options: LanguageOptions) -> dict[str, Any] | None:
+def describe_type(options: LanguageOptions) -> TypeSource | None:
     if options.type_spec is None:
         return None
     if not isinstance(options.type_spec, TypeSpec):
@@ -30,7 +30,7 @@ def describe_type(options: LanguageOptions) -> dict[str, Any] | None:
     return options.type_spec.describe()
 
 
-def describe_template(options: LanguageOptions, n_features: int) -> dict[str, Any] | None:
+def describe_template(options: LanguageOptions, n_features: int) -> TemplateSource | None:
     spec = options.expression_spec
     if spec is None or type(spec) is ExpressionSpec:
         return None
@@ -39,10 +39,10 @@ def describe_template(options: LanguageOptions, n_features: int) -> dict[str, An
     return spec.describe(n_features)
 
 
-def describe_operators(options: LanguageOptions) -> list[dict[str, Any]]:
+def describe_operators(options: LanguageOptions) -> list[OperatorSource]:
     """List each operator's source and arity, and the argument that gave it."""
     aliases = ALIASES if options.type_spec is None else {}
-    entries = {}
+    entries: dict[tuple[str, int], OperatorSource] = {}
     for arity, argument, sources in _by_arity(options):
         for given in checks.sequence(argument, sources):
             source = checks.source(argument, given).strip()

@@ -6,10 +6,12 @@ from typing import Any
 
 from .. import checks
 from ..engine import Pickled
-from ..python_loss import PythonLoss, accepts
+from ..engine.needs import python_names
+from ..engine.python_loss import PythonLoss, accepts
+from ..engine.schema import Loss
 from .loss_tracing import julia_source
 
-_LOSSES = ("elementwise_loss", "loss_function", "loss_function_expression")
+LOSSES = ("elementwise_loss", "loss_function", "loss_function_expression")
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -20,33 +22,32 @@ class LossOptions:
     loss_scale: str = "log"
 
 
-def describe_loss(options: LossOptions, is_real: bool, weighted: bool) -> dict[str, Any]:
+def describe_loss(
+    options: LossOptions, is_real: bool, weighted: bool
+) -> tuple[Loss | None, Pickled | None]:
     """Give the `loss` and `python_loss` entries of a description.
 
     A Python function that cannot be traced is kept apart, as a pickle, which checkpoints leave out.
     """
     checks.choice("loss_scale", options.loss_scale, ("log", "linear"))
-    given = [name for name in _LOSSES if getattr(options, name) is not None]
+    given = [name for name in LOSSES if getattr(options, name) is not None]
     if len(given) > 1:
         raise ValueError(f"Give one loss, not both `{given[0]}` and `{given[1]}`.")
     if not given:
-        return {"loss": None, "python_loss": None}
+        return None, None
     argument = given[0]
     loss = getattr(options, argument)
     if callable(loss) and is_real and argument == "elementwise_loss":
         loss = julia_source(loss, 3 if weighted and accepts(loss, 3) else 2) or loss
-    if callable(loss):
-        return {
-            "loss": {"argument": argument, "source": None},
-            "python_loss": _pickled(argument, loss),
-        }
-    return {
-        "loss": {"argument": argument, "source": checks.source(argument, loss)},
-        "python_loss": None,
-    }
+    if not callable(loss):
+        return {"argument": argument, "source": checks.source(argument, loss)}, None
+    in_python: Loss = {"argument": argument, "source": None}
+    if names := python_names(loss):
+        in_python["names"] = names
+    return in_python, _pickled(argument, loss)
 
 
-def is_objective(loss: dict[str, Any] | None) -> bool:
+def is_objective(loss: Loss | None) -> bool:
     """Whether the loss judges a whole equation, which then need not match `y`."""
     return loss is not None and loss["argument"] != "elementwise_loss"
 

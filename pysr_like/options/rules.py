@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import checks
+from ..engine.schema import Rules
 from ..equations.operators import ALIASES, BUILTINS
 from ..equations.tree import Signature
 
@@ -26,7 +27,7 @@ class RuleOptions:
 
 def describe_rules(
     options: RuleOptions, operators: Sequence[Signature], variable_costs: list[float]
-) -> dict[str, Any]:
+) -> Rules:
     maxdepth = MAX_SIZE if options.maxdepth is None else options.maxdepth
     mapping = options.complexity_mapping
     if mapping is not None:

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from .. import checks
+from ..engine.schema import Search
 from ..run import Settings, TensorBoardLoggerSpec, run_folder
 
 _PARALLELISM = ("multithreading", "serial", "multiprocessing", "dask")
@@ -77,7 +78,9 @@ def run_settings(options: RunOptions, earlier_folder: Path | None) -> Settings:
     )
 
 
-def describe_search(options: RunOptions, is_objective: bool, holes: int) -> dict[str, Any]:
+def describe_search(
+    options: RunOptions, is_objective: bool, holes: int, nonnegative: bool
+) -> Search:
     batching = checks.choice("batching", options.batching, ("auto", True, False))
     size = options.batch_size
     if size is not None and checks.number("batch_size", size) < 1:
@@ -102,6 +105,7 @@ def describe_search(options: RunOptions, is_objective: bool, holes: int) -> dict
         "batch_size": size,
         # An objective may need all its rows together, so it gets a batch only on request.
         "batch_objective": batching != "auto" and bool(batching),
+        "nonnegative": nonnegative,
     }
 
 

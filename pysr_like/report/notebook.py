@@ -5,7 +5,7 @@ from html import escape
 import pandas as pd
 
 from ..equations import Front
-from ..equations.results import row_digits
+from ..equations.digits import row_digits
 
 DIGITS = 4
 

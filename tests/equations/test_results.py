@@ -6,7 +6,8 @@ import pytest
 import sympy
 from sklearn.exceptions import NotFittedError
 
-from pysr_like.equations import Front, ResultsMixin, Vocabulary, check_selection, parse
+from pysr_like.equations import Front, Vocabulary, check_selection, parse
+from pysr_like.estimators.results import ResultsMixin
 
 VOCABULARY = Vocabulary(("x0", "x1"))
 TEXTS = ["1.0", "cos(x0)", "square(cos(x0))", "x0 + x1 * 2.5382", "x0 * x1 + x1 * 2.5"]

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 import sympy
+from pysr_like.julia_import import SymbolicRegression
 
 import pysr_like
 from pysr_like import NoEffectWarning, TemplateExpressionSpec, jl, plugins
-from pysr_like.julia_import import SymbolicRegression
 
 CALLING_PYTHON = """
 using PythonCall

@@ -9,7 +9,8 @@ from scipy.optimize import curve_fit
 from pysr_like.data.units import Units
 from pysr_like.equations import Equation, Front, Template, Vocabulary, parse
 from pysr_like.equations.operators import BUILTINS
-from pysr_like.report import AnalysisMixin, assess
+from pysr_like.estimators.analysis import AnalysisMixin
+from pysr_like.report import assess
 
 OPERATORS = [(name, BUILTINS[name].arities[0]) for name in [*"+-*/^", "exp", "sin", "tan", "log"]]
 DECAY = ["1.0", "2 / (x + 1)", "2 * exp(-1 * x)", "2 * exp(-1 * x) + 0.1 * sin(3 * z) + 0.1 * z"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from pysr_like import PySRRegressor, TemplateExpressionSpec, TypeSpec
-from pysr_like.estimator import PICKLE_VERSION
+from pysr_like.estimators.base import PICKLE_VERSION
 from pysr_like.run.checkpoint import FILE_NAME, VERSION
 
 HERE = Path(__file__).parent

@@ -4,6 +4,9 @@
 "Results that Python holds a handle to, by the identity of their recipe."
 const KEPT = Dict{String,Any}()
 
+include("mentions.jl")
+include("effects.jl")
+
 function cook(recipe::Request)
     kind = recipe["kind"]::String
     kind == "main" && return Main
@@ -13,6 +16,7 @@ function cook(recipe::Request)
     id = recipe["id"]::String
     haskey(KEPT, id) && return KEPT[id]
     operands = Any[cook(operand) for operand in recipe["operands"]::Vector{Any}]
+    haskey(recipe, "random") && restore_random(recipe["random"])
     result = invokelatest(act, Val(Symbol(kind)), operands)
     is_plain(result) || (KEPT[id] = result)
     return result
@@ -28,6 +32,12 @@ act(::Val{:show}, (value,)) = repr(value)
 act(::Val{:equal}, (left, right)) = left == right
 act(::Val{:length}, (collection,)) = length(collection)
 act(::Val{:collect}, (collection,)) = collect(Any, collection)
+
+"The name under which `Main` knows a function, if it has one."
+function act(::Val{:name}, (f,))
+    is_named = f isa Function && isdefined(Main, nameof(f)) && getglobal(Main, nameof(f)) === f
+    return is_named && !startswith(String(nameof(f)), '#') ? String(nameof(f)) : nothing
+end
 
 # As in juliacall, Python counts the items of a sequence from zero.
 function act(::Val{:item}, (collection, key))
@@ -46,7 +56,9 @@ end
 
 "Python functions that were pickled together, and so share their variables."
 function act(::Val{:set_functions}, (names, functions))
-    isnothing(functions) || foreach((name, f) -> act(Val(:set), (Main, name, f)), names, functions)
+    for (name, f) in zip(names, something(functions, Iterators.repeated(nothing)))
+        act(Val(:set), (Main, name, f))
+    end
     return nothing
 end
 
@@ -67,8 +79,9 @@ tagged(@nospecialize(value)) =
 function serve(::Val{:jl}, request::Request)
     with_python() do
         try
-            result = cook(request["recipe"])
-            return is_plain(result) ? tagged(result) : Request("kept" => true)
+            recipe = request["recipe"]::Request
+            result, effects = get(request, "watch", false) ? watch(recipe) : (cook(recipe), nothing)
+            return setindex!(is_plain(result) ? tagged(result) : Request("kept" => true), effects, "effects")
         catch error
             return Request("error" => invokelatest(sprint, showerror, error))
         end
@@ -77,3 +90,18 @@ end
 
 "What a handle stands for, when a Python function that uses it runs inside the engine."
 revive(message) = cook(read_message(IOBuffer(collect(UInt8, message))))
+
+"Compile ahead of time what a first `seval` needs. Nothing may be defined while precompiling."
+function rehearse_effects()
+    source = """
+    using A: b; import C
+    begin struct S{T} <: U; v::T; end end
+    f(x::T, y=1; z...) where {T} = (w = [i for i in x if i > Main.k]; for j in w; @m g(j; a=2); end)
+    """
+    rehearse("free_names"; shared=rehearse("statements"; source)["value"], others=[source])
+    digest(Any[[1.0], ones(1, 1), [1], Dict("a" => [:b])])
+    owners(first(methods(rehearse_effects)))
+    precompile(watch, (Request,))
+    precompile(global_state, (Request,))
+    precompile(effects_of, (Request, Dict{Symbol,Pair{Any,UInt}}, Vector{String}))
+end

@@ -40,6 +40,7 @@ function rehearse_wire()
     rehearse("shrink")
     operands = [(; kind="main"), (; kind="plain", value="1 + 1")]
     rehearse("jl"; recipe=(; kind="seval", id="", operands))
+    rehearse_effects()
     precompile(listen, (Int,))
     precompile(flush, (Base.PipeEndpoint,))
 end

@@ -5,12 +5,51 @@ struct Template
     vectors::Vector{Pair{Symbol,Int}}
 end
 
+"The search's functions by arity, in the order in which a node's `op` counts them."
+struct OperatorEnum
+    unaops::Tuple
+    binops::Tuple
+    ops::Tuple
+end
+
+function OperatorEnum(operators::Vector{Operator})
+    groups = [Any[] for _ in 1:maximum(operator -> operator.arity, operators; init=2)]
+    foreach(operator -> push!(groups[operator.arity], as_written(operator)), operators)
+    ops = Any[(group...,) for group in groups]
+    return OperatorEnum(ops[1], ops[2], (ops...,))
+end
+
+Base.getindex(operators::OperatorEnum, arity::Integer) = operators.ops[arity]
+
+"The function that source means by an operator's name. The search itself runs a guarded or quicker twin."
+function as_written(operator::Operator)
+    operator.code == 0 && return operator.f
+    BUILTIN_OPERATORS[operator.code].name == operator.name || return Renamed(Symbol(operator.name), operator.f)
+    guarded = Symbol("safe_", operator.name == "^" ? "pow" : operator.name)
+    return getglobal(@__MODULE__, isdefined(@__MODULE__, guarded) ? guarded : Symbol(operator.name))
+end
+
+"A user's operator, such as `sq(x) = x^2`, that runs as the built-in one that it spells."
+struct Renamed <: Function
+    name::Symbol
+    f::Any
+end
+
+(renamed::Renamed)(arguments...) = renamed.f(arguments...)
+Base.nameof(renamed::Renamed) = renamed.name
+Base.show(io::IO, renamed::Renamed) = print(io, renamed.name)
+Base.print(io::IO, renamed::Renamed) = show(io, renamed)
+Base.:(==)(a::Renamed, b::Function) = a.name === nameof(b)
+Base.:(==)(a::Function, b::Renamed) = b == a
+Base.:(==)(a::Renamed, b::Renamed) = a.name === b.name
+
 "What stays the same through a fit. The last three serve derivatives and failed evaluations."
 struct Setting
     language::Language
     rules::Rules
     variable_names::Vector{String}
     template::Union{Nothing,Template}
+    operators::OperatorEnum
     "By position, the tree of each of the user's operators that is plain arithmetic."
     bodies::Dict{Int,Tree}
     "All the built-in operators in their usual places, then those of `language`."
@@ -20,7 +59,7 @@ end
 
 function Setting(language::Language, rules, variable_names, template, bodies, @nospecialize(filler))
     extended = Language(language.domain, [BUILTIN_OPERATORS; language.operators], language.failures, language.lock)
-    return Setting(language, rules, variable_names, template, bodies, extended, filler)
+    return Setting(language, rules, variable_names, template, OperatorEnum(language.operators), bodies, extended, filler)
 end
 
 """
@@ -30,6 +69,20 @@ objective may stop as soon as it is sure of that, and return any such loss.
 struct Options
     setting::Setting
     cutoff::Float64
+end
+
+Base.propertynames(::Options) = (:operators, :nops, :nuna, :nbin, :maxsize, :maxdepth, :cutoff)
+
+function Base.getproperty(options::Options, name::Symbol)
+    name in (:setting, :cutoff) && return getfield(options, name)
+    (; operators, rules) = getfield(options, :setting)
+    name === :operators && return operators
+    name === :nops && return map(length, operators.ops)
+    name === :nuna && return length(operators.unaops)
+    name === :nbin && return length(operators.binops)
+    name === :maxsize && return rules.maxsize
+    name === :maxdepth && return min(rules.maxdepth, rules.maxsize)
+    error("`options` has no `$name` here. Write its value into the source. It has $(join(propertynames(options), ", ")).")
 end
 
 "An objective's view of the data. `X` has one row for each feature."

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .engine.installation import installation
+from ..engine.installation import installation
 
 
 def jl_array(values: Any) -> NDArray[Any]:

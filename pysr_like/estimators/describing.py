@@ -1,8 +1,4 @@
-"""From checked options to the description that the engine builds problems from.
-
-A description is plain data. Its keys are those set in this file, and julia/bridge/src/sources
-reads them.
-"""
+"""From checked options to the description that the engine builds problems from."""
 
 from typing import Any
 
@@ -11,7 +7,7 @@ import numpy as np
 from .. import checks
 from ..data.columns import Columns
 from ..data.units import Units
-from ..engine import journal
+from ..engine.schema import Description, Dimensions, Language
 from ..equations import Vocabulary
 from ..options import Options
 from ..options.language import describe_operators, describe_template, describe_type
@@ -20,13 +16,9 @@ from ..options.rules import describe_rules, variable_costs
 from ..options.run import describe_early_stop, describe_search
 from .fitted import DTYPES
 
-Description = dict[str, Any]
 
-
-def describe_language(
-    options: Options, dtype: np.dtype[Any], columns: Columns, earlier: Description | None = None
-) -> Description:
-    """The part of a description that says what equations mean."""
+def describe_language(options: Options, dtype: np.dtype[Any], columns: Columns) -> Language:
+    """The part of a description that says what equations mean, as yet with no journal."""
     template = describe_template(options, len(columns.names))
     if template is not None and len(columns.used) < len(columns.names):
         raise ValueError("A template names its columns, so it cannot have `select_k_features`.")
@@ -36,13 +28,13 @@ def describe_language(
         "operators": describe_operators(options),
         "template": template,
         "variable_names": columns.used_names,
-        "journal": journal(earlier["journal"] if earlier else ()),
+        "journal": [],
     }
 
 
 def describe_problem(
     options: Options,
-    language: Description,
+    language: Language,
     vocabulary: Vocabulary,
     columns: Columns,
     *,
@@ -50,7 +42,7 @@ def describe_problem(
     units: Units | None = None,
     complexity_of_variables: Any = None,
 ) -> Description:
-    loss = describe_loss(options, np.dtype(vocabulary.dtype).kind == "f", weighted)
+    loss, python_loss = describe_loss(options, np.dtype(vocabulary.dtype).kind == "f", weighted)
     costs = variable_costs(options, complexity_of_variables, len(columns.names))
     if language["template"] is not None and len(set(costs)) > 1:
         raise ValueError(
@@ -60,21 +52,22 @@ def describe_problem(
     # A hole may have more arguments than the table has columns.
     arities = list(vocabulary.template.expressions.values()) if vocabulary.template else []
     used_costs = costs[:1] * max(arities) if arities else [costs[i] for i in columns.used]
-    search = describe_search(options, is_objective(loss["loss"]), len(arities) or 1)
+    search = describe_search(
+        options, is_objective(loss), len(arities) or 1, options.loss_scale == "log"
+    )
     return {
         **language,
-        **loss,
+        "loss": loss,
+        "python_loss": python_loss,
         "weighted": weighted,
         "rules": describe_rules(options, vocabulary.operators, used_costs),
-        "search": search | {"nonnegative": options.loss_scale == "log"},
+        "search": search,
         "early_stop": describe_early_stop(options),
         "units": _describe_units(options, language, units),
     }
 
 
-def _describe_units(
-    options: Options, language: Description, units: Units | None
-) -> dict[str, Any] | None:
+def _describe_units(options: Options, language: Language, units: Units | None) -> Dimensions | None:
     bare = checks.flag("dimensionless_constants_only", options.dimensionless_constants_only)
     if units is None:
         return None

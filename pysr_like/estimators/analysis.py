@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..equations import Front, ResultsMixin
-from ..equations.results import Index, row_digits
+from ..equations import Front
+from ..equations.digits import row_digits
 from ..equations.tree import is_constant
-from .constant_units import constant_units
-from .diagnosis import diagnose
-from .notebook import front_html
+from ..report.constant_units import constant_units
+from ..report.diagnosis import diagnose
+from ..report.notebook import front_html
+from .results import Index, ResultsMixin
 
 PLOT_DIGITS = 4
 
@@ -34,13 +35,13 @@ class AnalysisMixin(ResultsMixin):
 
     def plot_front(self, index: Index = None, *, ax: Any = None) -> Any:
         """Plot loss against complexity, marking the knee and the chosen equation."""
-        from . import plots
+        from ..report import plots
 
         return self._plot(index, ax, plots.plot_front)
 
     def plot_fit(self, X: Any, y: Any, index: Index = None, *, ax: Any = None) -> Any:
         """Plot ``y`` against the chosen equation's predictions, above the residuals."""
-        from . import plots
+        from ..report import plots
 
         fronts = self._fronts()
         if not fronts[0].vocabulary.is_numeric:
@@ -58,7 +59,7 @@ class AnalysisMixin(ResultsMixin):
 
     def plot_tree(self, index: Index = None, *, ax: Any = None) -> Any:
         """Draw the chosen equation as a tree."""
-        from . import plots
+        from ..report import plots
 
         return self._plot(index, ax, lambda f, i, *rest: plots.plot_tree(f.equation(i), *rest))
 

@@ -6,22 +6,25 @@ from typing import Any
 
 from .. import checks
 from ..data.columns import Columns
-from ..data.reader import Reader
+from ..data.reader import Reader, notice_other_order
 from ..data.units import Units
-from ..engine import refresh_callbacks
+from ..engine.needs import with_effects
+from ..engine.schema import Description, Language
 from ..equations import Equation, Vocabulary, check_selection
 from ..options import Options
-from ..options.data import Data, read_data, select_columns, smooth
-from ..options.guesses import guess_trees
+from ..options.data import Data, check_squares, read_data, select_columns, smooth
+from ..options.julia_values import with_sources
 from ..options.language import describe_type
-from ..options.loss import is_objective
-from ..remote import Remote
+from ..options.loss import LOSSES, is_objective
 from ..report import assess
 from ..run import Checkpoint, Output, Settings, search
 from ..run.stepping import OVERRUN_SECONDS
-from ..saving import plain_parameters
-from .describing import Description, describe_language, describe_problem
+from .definitions import needed_definitions
+from .describing import describe_language, describe_problem
 from .fitted import Fitted, reader_for, remote, vocabulary
+from .guesses import guess_trees
+from .remote import Remote
+from .saving import plain_parameters
 
 _FIXED_BY_A_WARM_START = {
     "numbers": "`precision`, or between real and complex data",
@@ -51,20 +54,22 @@ def run_fit(
     options: Options, settings: Settings, inputs: Inputs, earlier: Fitted | None
 ) -> tuple[Fitted, Exception | None]:
     """Give the fit, and the fault that cut it short if there was one."""
+    options, inputs = with_sources(options), _outputs_by_name(inputs)
     precision = checks.choice("precision", options.precision, (32, 64))
     reader = reader_for(describe_type(options), int(precision))
     data = _training_data(options, inputs, reader, settings.seed, earlier)
+    if reader.fields is None and all(getattr(options, name) is None for name in LOSSES):
+        check_squares(data)
     validation = _validation_data(inputs, reader, data)
     columns, outputs = data.columns, data.y.shape[1]
     inputs = _by_position(inputs, columns, outputs)
     units = Units.parse(inputs.X_units, inputs.y_units, len(columns.names), outputs)
 
-    refresh_callbacks()
-    language = describe_language(
-        options, data.X.dtype, columns, earlier.run.description if earlier else None
-    )
+    language = describe_language(options, data.X.dtype, columns)
     if earlier is not None:
-        _check_same_language(language, earlier.run.description)
+        _check_same_language(language, earlier.description)
+    inherited = with_effects(earlier.description["journal"] if earlier else [], settings.threads)
+    language["journal"] = needed_definitions(language, inherited, settings.threads)
     limit = settings.timeout_in_seconds
     julia = Remote(language, settings.threads, None if limit is None else limit + OVERRUN_SECONDS)
     compiled = julia.compile(data.X)
@@ -78,6 +83,7 @@ def run_fit(
         units=units and units.select(columns.used),
         complexity_of_variables=inputs.complexity_of_variables,
     )
+    description["journal"] = needed_definitions(description, inherited, settings.threads)
     judge = _Judge(options, description, words, data, validation)
     check_selection(options.model_selection, validation is not None, judge.has_residuals)
     model = {
@@ -95,7 +101,7 @@ def run_fit(
         for trees, rows in zip(guesses, earlier.run.fronts, strict=True):
             trees += [row["tree"] for row in rows]
     result = search(
-        description,
+        dict(description),
         data.X,
         [Output(data.y[:, k], _column(data.weights, k), guesses[k]) for k in range(outputs)],
         settings,
@@ -105,9 +111,12 @@ def run_fit(
         states=states,
         assess=judge,
     )
+    if not result.interrupted and result.failure is None:
+        _require_equations(result.fronts, description, settings)
     if description["type"] and not description["loss"]:
         _notice_no_match(result.fronts)
-    run = Checkpoint(model, description, result.fronts, result.states)
+    saved = {**description, "journal": list(description["journal"])}
+    run = Checkpoint(model, saved, result.fronts, result.states)
     return Fitted(run, settings.folder, result.interrupted), result.failure
 
 
@@ -132,6 +141,47 @@ def _by_position(inputs: Inputs, columns: Columns, outputs: int) -> Inputs:
     return replace(inputs, X_units=X_units, y_units=y_units, complexity_of_variables=costs)
 
 
+def _outputs_by_name(inputs: Inputs) -> Inputs:
+    """Tables with the columns of `y` in another order are put in its order."""
+    outputs = list(getattr(inputs.y, "columns", ()))
+
+    def in_order(table: Any) -> Any:
+        labels = list(getattr(table, "columns", ()))
+        is_shuffled = labels != outputs and len(labels) == len(set(labels)) == len(outputs)
+        return table[outputs] if is_shuffled and set(labels) == set(outputs) else table
+
+    return replace(inputs, y_val=in_order(inputs.y_val), weights=in_order(inputs.weights))
+
+
+def _require_equations(fronts: list[Any], description: Description, settings: Settings) -> None:
+    empty = [output for output, rows in enumerate(fronts) if not rows]
+    if not empty:
+        return
+    rules, causes = description["rules"], []
+    if description["units"]:
+        causes.append(
+            "The operators may be unable to turn `X_units` into `y_units`: add one that can, such "
+            "as `*`, `/` or `sqrt`, raise `maxsize`, or set dimensionless_constants_only=False."
+        )
+    if rules["constraints"] or rules["nested_constraints"] or rules["complexity_mapping"]:
+        causes.append(
+            "`constraints`, `nested_constraints` or `complexity_mapping` may allow none within "
+            "`maxsize`: loosen them."
+        )
+    if description["template"]:
+        causes.append("The template may have no value on some row: guard its `log`, `sqrt` or `/`.")
+    if description["loss"] or not causes:
+        argument = description["loss"]["argument"] if description["loss"] else "elementwise_loss"
+        causes.append(
+            f"The loss may never be finite: `{argument}` must give a number for a constant or a "
+            "lone column, even if that is a large penalty."
+        )
+    if settings.niterations == 0 or settings.max_evals or settings.timeout_in_seconds is not None:
+        causes.append("Or the search was too short: raise its limits.")
+    which = f" for the outputs {empty}" if len(fronts) > 1 else ""
+    raise ValueError(" ".join([f"The search found no valid equation{which}.", *causes]))
+
+
 def _notice_no_match(fronts: list[Any]) -> None:
     if any(rows and rows[-1]["loss"] == 1 for rows in fronts):
         warnings.warn(
@@ -148,6 +198,7 @@ def _validation_data(inputs: Inputs, reader: Reader, data: Data) -> Data | None:
         raise ValueError("`X_val` and `y_val` must be given together.")
     X = data.columns.read(inputs.X_val, "X_val", reader.features)
     y = reader.targets(inputs.y_val, "y_val", len(X))
+    notice_other_order(inputs.X_val, y_val=inputs.y_val)
     if y.shape[1] != data.y.shape[1]:
         raise ValueError(f"`y_val` has {y.shape[1]} outputs, and `y` has {data.y.shape[1]}.")
     if "c" in (X.dtype.kind, y.dtype.kind) and data.X.dtype.kind != "c":
@@ -163,11 +214,11 @@ def _check_same_table(data: Data, earlier: Fitted) -> None:
         raise _cannot_resume("the number of outputs")
 
 
-def _check_same_language(language: Description, earlier: Description) -> None:
-    def essence(description: Description, key: str) -> Any:
+def _check_same_language(language: Language, earlier: Language) -> None:
+    def essence(description: Language, key: str) -> Any:
         if key == "operators":
-            return sorted((entry["source"], entry["arity"]) for entry in description[key])
-        return description[key]
+            return sorted((entry["source"], entry["arity"]) for entry in description["operators"])
+        return description.get(key)
 
     for key, what in _FIXED_BY_A_WARM_START.items():
         if essence(language, key) != essence(earlier, key):

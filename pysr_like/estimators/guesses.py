@@ -6,8 +6,9 @@ from typing import Any
 
 from .. import checks
 from ..data.cells import plain
+from ..engine.schema import Constant
 from ..equations import Vocabulary, parse
-from ..remote import Remote
+from .remote import Remote
 
 
 def guess_trees(
@@ -61,10 +62,9 @@ def _tree(guess: Any, vocabulary: Vocabulary, julia: Remote) -> list[Any]:
         raise ValueError(f"`guesses`: {error}") from None
     places = [i for i, node in enumerate(tree) if node[0] == "j"]
     if places:
-        given = [{"source": tree[i][1]} for i in places[: len(places) - len(cells)]]
+        given: list[Constant] = [{"source": tree[i][1]} for i in places[: len(places) - len(cells)]]
         first_parameter = len(tree) - sum(lengths.values())
-        for i, value in zip(
-            places, julia.constants(given + [{"cell": c} for c in cells]), strict=True
-        ):
+        given += [{"cell": cell} for cell in cells]
+        for i, value in zip(places, julia.constants(given), strict=True):
             tree[i] = ["c" if i < first_parameter else "p", value]
     return tree

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import cast
 
-from . import checks
+from .. import checks
+from ..engine.schema import TypeSource
 
 
 @dataclass
@@ -62,7 +63,7 @@ class TypeSpec:
     def __post_init__(self) -> None:
         self.describe()
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> TypeSource:
         """Check the spec, which may have been edited, and give it as plain data."""
         hooks = asdict(self)
         name = checks.identifier("name", hooks.pop("name"))
@@ -79,4 +80,4 @@ class TypeSpec:
             raise ValueError(
                 "`scalar_constants` and `with_scalar_constants` must be provided together."
             )
-        return {"name": name, "fields": fields, **hooks}
+        return cast(TypeSource, {"name": name, "fields": fields, **hooks})

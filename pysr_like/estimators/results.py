@@ -7,13 +7,12 @@ from typing import Any
 import pandas as pd
 from sklearn.exceptions import NotFittedError
 
-from .equation import Equation
-from .front import Front
-from .selection import select
+from ..equations import Equation, Front
+from ..equations.digits import DEFAULT_DIGITS, row_digits
+from ..equations.selection import select
 
 Index = int | Sequence[int] | None
 
-DEFAULT_DIGITS = 3
 PICK = ">>>>"
 _SHOWN = ("complexity", "loss", "validation_loss", "score", "mdl", "equation")
 _FORMATS: dict[Any, str] = {"complexity": "{}", "mdl": "{:.1f}", "equation": "{}"}
@@ -35,11 +34,16 @@ class ResultsMixin:
     def equations_(self) -> Any:
         """The table of equations by rising complexity, or None before a fit."""
         if not hasattr(self, "fronts_"):
-            return None
+            return getattr(self, "_given_equations", None)
         return _unwrap([front.table for front in self.fronts_])
 
     @equations_.setter
     def equations_(self, tables: Any) -> None:
+        # Subclasses reset it with None, or keep a table of their own in it.
+        if tables is None or not hasattr(self, "fronts_"):
+            vars(self).pop("fronts_", None)
+            self._given_equations = tables
+            return
         tables = tables if isinstance(tables, list) else [tables]
         for front, table in zip(self._fronts(), tables, strict=True):
             front.table = table
@@ -154,11 +158,6 @@ def _text_table(marked: pd.DataFrame) -> str:
     figures = marked.drop(columns="equation").to_string().splitlines()
     lines = zip(figures, ["equation", *marked["equation"]], strict=False)
     return "\n".join(f"  {left}  {equation}" for left, equation in lines)
-
-
-def row_digits(front: Front, position: int) -> int:
-    """The digits with which a row's constants can be printed and still fit."""
-    return max(DEFAULT_DIGITS, int(front.row(position).get("digits", 0)))
 
 
 def row_latex(front: Front, position: int, precision: int | None) -> str:

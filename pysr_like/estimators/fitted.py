@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from numpy.typing import NDArray
 
 from ..data.columns import Columns
 from ..data.reader import Reader
 from ..data.units import Units
+from ..engine.schema import Compiled, Description, Language, TypeSource
 from ..equations import Front, Template, Vocabulary
 from ..options import Options
-from ..remote import Remote
 from ..run import Checkpoint
+from .remote import Remote
 
 DTYPES = {
     "Float64": "float64",
@@ -32,19 +33,23 @@ class Fitted:
     interrupted: bool = False
 
     @property
+    def description(self) -> Description:
+        return cast(Description, self.run.description)
+
+    @property
     def columns(self) -> Columns:
         return Columns(**self.run.model["columns"])
 
     @property
     def reader(self) -> Reader:
-        return reader_for(self.run.description["type"])
+        return reader_for(self.description["type"])
 
     def features(self, X: Any) -> NDArray[Any]:
         return self.columns.read(X, "X", self.reader.features)
 
     def fronts(self, options: Options) -> list[Front]:
         model = self.run.model
-        words = vocabulary(self.run.description, model["compiled"], self.columns, options)
+        words = vocabulary(self.description, model["compiled"], self.columns, options)
         units = Units.parse(
             model["X_units"], model["y_units"], len(self.columns.names), len(self.run.fronts)
         )
@@ -56,20 +61,20 @@ class Fitted:
         ]
 
 
-def reader_for(value_type: dict[str, Any] | None, precision: int = 64) -> Reader:
+def reader_for(value_type: TypeSource | None, precision: int = 64) -> Reader:
     return Reader(None if value_type is None else value_type["fields"], precision)
 
 
-def remote(description: dict[str, Any], options: Options) -> Remote:
+def remote(description: Language, options: Options) -> Remote:
     """Use the engine that the search itself uses."""
     return Remote(description, 1 if options.parallelism == "serial" else None)
 
 
 def vocabulary(
-    description: dict[str, Any], compiled: dict[str, Any], columns: Columns, options: Options
+    description: Language, compiled: Compiled, columns: Columns, options: Options
 ) -> Vocabulary:
     operators, spec, template = compiled["operators"], description["template"], None
-    if spec is not None:
+    if spec is not None and compiled["template"] is not None:
         holes = dict(zip(spec["expressions"], compiled["template"]["arities"], strict=True))
         template = Template(holes, dict(spec["parameters"]), compiled["template"]["body"])
     julia = remote(description, options)
@@ -83,7 +88,7 @@ def vocabulary(
         columns=None if len(columns.used) == len(columns.names) else columns.used,
         template=template,
         evaluate=julia.predict,
-        language=julia.language | {"journal": []},
+        language={**julia.language, "journal": []},
         sympy_mappings=options.extra_sympy_mappings,
         torch_mappings=options.extra_torch_mappings,
         jax_mappings=options.extra_jax_mappings,

@@ -82,9 +82,19 @@ def notice_inert(options: InertOptions) -> None:
         )
 
 
+class AbstractMutation:
+    """The base of the keys of `mutations`."""
+
+
+class AbstractPlugin:
+    """The base of the items of `plugins`."""
+
+
 def _inert_class(name: str, field_names: str = "") -> type:
     """One of the classes that scripts build `mutations` and `plugins` from."""
-    made = make_dataclass(name, [(field, Any, None) for field in field_names.split()], frozen=True)
+    base = AbstractPlugin if name.endswith("Plugin") else AbstractMutation
+    optional = [(field, Any, None) for field in field_names.split()]
+    made = make_dataclass(name, optional, bases=(base,), frozen=True)
     made.__module__ = __name__
     return made
 

@@ -1,17 +1,20 @@
 """R², and its counterpart for values that cannot be subtracted or averaged."""
 
-from typing import Any
+import warnings
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.exceptions import UndefinedMetricWarning
 
 from ..data.reader import notice_other_order, read_weights
+from ..engine.schema import Description
 from ..equations import Equation
 from ..equations.tree import Tree
 from ..options import Options
 from ..options.loss import is_objective
-from ..remote import Remote
 from .fitted import Fitted, remote
+from .remote import Remote
 
 BASELINE_CANDIDATES = 64
 
@@ -25,13 +28,20 @@ def score(
         raise ValueError(f"`y` has {targets.shape[1]} outputs, and the model {len(equations)}.")
     weights = read_weights(sample_weight, "sample_weight", targets.shape)
     notice_other_order(X, y=y, sample_weight=sample_weight)
+    if len(table) < 2:
+        warnings.warn(
+            "A score compares with the best constant, so it needs at least two rows.",
+            UndefinedMetricWarning,
+            stacklevel=3,
+        )
+        return np.nan
     scores = []
     for k, equation in enumerate(equations):
         weight = None if weights is None else weights[:, k]
         if equation.vocabulary.is_numeric:
             scores.append(_r_squared(equation(table), targets[:, k], weight))
         else:
-            julia = remote(fitted.run.description, options)
+            julia = remote(fitted.description, options)
             scores.append(_loss_explained(julia, equation.tree, table, targets[:, k], weight))
     return float(np.mean(scores))
 
@@ -50,16 +60,15 @@ def _loss_explained(
 
     The loss is the model's elementwise one, or else 0 for a match and 1 for a miss.
     """
-    description = dict(julia.description)
+    description = cast(Description, julia.description).copy()
     if is_objective(description["loss"]):
-        description |= {"loss": None, "python_loss": None}
-    lone_field = len(description["type"]["fields"]) == 1
+        description["loss"] = description["python_loss"] = None
+    lone_field = description["type"] is not None and len(description["type"]["fields"]) == 1
     rows = np.random.default_rng(0).permutation(len(y))[:BASELINE_CANDIDATES]
     constants = [[["c", [cell] if lone_field else cell]] for cell in y[rows]]
     [loss] = Remote(description, julia.threads).losses([tree], X, y, weights)
-    baseline = min(
-        Remote(description | {"template": None}, julia.threads).losses(constants, X, y, weights)
-    )
+    plain: Description = {**description, "template": None}
+    baseline = min(Remote(plain, julia.threads).losses(constants, X, y, weights))
     return _share(loss, baseline)
 
 

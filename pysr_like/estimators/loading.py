@@ -1,7 +1,8 @@
-"""Reading a run folder that holds only a `hall_of_fame.csv`, such as one of PySR's."""
+"""Reading a run folder: its checkpoint, or else a `hall_of_fame.csv` such as one of PySR's."""
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,25 +11,32 @@ import numpy as np
 
 from .. import checks
 from ..data.columns import Columns
+from ..engine.schema import Compiled, CompiledOperator, Language
 from ..equations import parse
 from ..equations.operators import is_builtin
 from ..options import Options
-from ..run import Checkpoint, read_hall_of_fame
-from ..saving import plain_parameters
+from ..options.julia_values import with_sources
+from ..pysr_compat import old_operators
+from ..run import Checkpoint, load_checkpoint, read_hall_of_fame
+from .definitions import needed_definitions
 from .describing import describe_language, describe_problem
 from .fitted import Fitted, remote, vocabulary
+from .saving import plain_parameters
 
 _IMAGINARY = re.compile(r"\b[\d.]+([ef][-+]?\d+)?im\b")
 
-# Operators that early versions of PySR wrote to their files.
-_ABS = [["x", 0], ["f", "abs", 1]]
-_OLD_BODIES = {
-    **{f"{f}_abs": [*_ABS, ["f", f, 1]] for f in ("sqrt", "log", "log2", "log10", "log1p")},
-    "pow_abs": [*_ABS, ["x", 1], ["f", "^", 2]],
-}
+
+def load(
+    run_directory: str | os.PathLike[str], csv_layout: Callable[[], tuple[Options, Columns, int]]
+) -> Fitted:
+    """`csv_layout` gives what a CSV file does not hold: options, columns and the count of outputs."""
+    folder = _run_folder_at(run_directory)
+    run = load_checkpoint(folder)
+    return Fitted(run, folder) if run else _from_hall_of_fame(folder, *csv_layout())
 
 
-def from_hall_of_fame(options: Options, folder: Path, columns: Columns, outputs: int) -> Fitted:
+def _from_hall_of_fame(folder: Path, options: Options, columns: Columns, outputs: int) -> Fitted:
+    options = with_sources(options)
     if options.type_spec is not None:
         raise ValueError(
             f"{folder} has no checkpoint, and the text in a CSV file does not hold the values of "
@@ -40,12 +48,7 @@ def from_hall_of_fame(options: Options, folder: Path, columns: Columns, outputs:
     dtype = np.result_type(f"float{precision}", "complex64" if _IMAGINARY.search(text) else "f4")
     language = describe_language(options, dtype, columns)
     compiled = _compiled(options, language, np.ones((1, len(columns.used)), dtype))
-    known = {operator["name"] for operator in compiled["operators"]}
-    compiled["operators"] += [
-        {"name": name, "arity": 1 + (name == "pow_abs"), "builtin": False, "body": body}
-        for name, body in _OLD_BODIES.items()
-        if name not in known and f"{name}(" in text
-    ]
+    compiled["operators"] += old_operators.used_in(text, compiled["operators"])
     words = vocabulary(language, compiled, columns, options)
     fronts = [
         [
@@ -66,10 +69,10 @@ def from_hall_of_fame(options: Options, folder: Path, columns: Columns, outputs:
         "parameters": plain_parameters(options),
     }
     description = describe_problem(options, language, words, columns)
-    return Fitted(Checkpoint(model, description, fronts, [{} for _ in fronts]), folder)
+    return Fitted(Checkpoint(model, dict(description), fronts, [{} for _ in fronts]), folder)
 
 
-def run_folder_at(run_directory: str | os.PathLike[str]) -> Path:
+def _run_folder_at(run_directory: str | os.PathLike[str]) -> Path:
     folder = Path(run_directory).expanduser().absolute()
     if not folder.is_dir():
         raise FileNotFoundError(f"`run_directory`: there is no folder {folder}.")
@@ -100,14 +103,16 @@ def given_columns(n_features_in: Any, feature_names_in: Any, selection_mask: Any
     return replace(Columns.of(None, width, names), used=columns.used)
 
 
-def _compiled(options: Options, language: dict[str, Any], X: Any) -> dict[str, Any]:
-    """Start Julia only for source that the caller has passed: names alone need no compiling."""
+def _compiled(options: Options, language: Language, X: Any) -> Compiled:
+    """Start Julia, and fill in the journal, only for source: names alone need no compiling."""
     entries = [(entry["source"], entry["arity"]) for entry in language["operators"]]
-    entries = [entry for entry in entries if entry[0] not in _OLD_BODIES]
+    entries = [entry for entry in entries if entry[0] not in old_operators.BODIES]
     mapped = options.extra_sympy_mappings or {}
     if language["template"] or not all(is_builtin(*e) or e[0] in mapped for e in entries):
-        return remote(language, options).compile(X)
-    operators = [
+        julia = remote(language, options)
+        language["journal"] = list(needed_definitions(language, (), julia.threads))
+        return julia.compile(X)
+    operators: list[CompiledOperator] = [
         {"name": name, "arity": arity, "builtin": is_builtin(name, arity), "body": None}
         for name, arity in entries
     ]

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import checks
+from .. import checks
+from ..engine.schema import TemplateSource
 
 
 @dataclass
@@ -35,7 +36,7 @@ class TemplateExpressionSpec:
     variable_names: Sequence[str]
     parameters: Mapping[str, int] | None = None
 
-    def describe(self, n_features: int) -> dict[str, Any]:
+    def describe(self, n_features: int) -> TemplateSource:
         """Check the template against the table's width and give it as plain data."""
         holes = _identifiers("expressions", self.expressions)
         variables = _identifiers("variable_names", self.variable_names)

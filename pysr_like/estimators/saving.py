@@ -10,11 +10,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .engine import Pickled
-from .options import Options
-from .run import TensorBoardLoggerSpec
-from .templates import ExpressionSpec, TemplateExpressionSpec
-from .type_spec import TypeSpec
+from ..engine import Pickled
+from ..options import Options
+from ..options.loss import LOSSES
+from ..run import TensorBoardLoggerSpec
+from ..specs import ExpressionSpec, TemplateExpressionSpec, TypeSpec
 
 NAMES = tuple(field.name for field in fields(Options))
 
@@ -22,7 +22,6 @@ _SPECS = {
     spec.__name__: spec
     for spec in (TypeSpec, TemplateExpressionSpec, ExpressionSpec, TensorBoardLoggerSpec)
 }
-_LOSSES = ("elementwise_loss", "loss_function", "loss_function_expression")
 
 
 def plain_parameters(options: Options) -> dict[str, Any]:
@@ -38,7 +37,7 @@ def plain_parameters(options: Options) -> dict[str, Any]:
 
 def read_parameters(saved: dict[str, Any]) -> dict[str, Any]:
     # Left as None, a lost loss would let a warm start go on under the squared error.
-    lost = {name: unsaved_loss for name in saved["unsaved"] if name in _LOSSES}
+    lost = {name: unsaved_loss for name in saved["unsaved"] if name in LOSSES}
     return {name: _decode(value) for name, value in saved["values"].items()} | lost
 
 

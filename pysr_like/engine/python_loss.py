@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .data.cells import as_objects, cell_table, plain_table
-from .engine import wire
+from ..data.cells import as_objects, cell_table, plain_table
+from . import wire
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,195 @@
+"""What crosses to the engine and back. All of it is plain data, and checkpoints store it as is.
+
+julia/bridge/src/sources reads the description, and julia/bridge/src/wire/proxy.jl the recipes.
+"""
+
+from typing import Any, Literal, TypedDict
+
+# A postfix list of nodes: see equations/tree.py.
+PlainTree = list[Any]
+
+
+class Effects(TypedDict):
+    """What a journalled statement did to `Main`. `#id` stands for the value behind a handle."""
+
+    # What it replaced: a variable's name, or a name, a space and one of its methods or imports.
+    writes: list[str]
+    # Variables whose earlier contents still matter, as after `push!`.
+    changes: list[str]
+    # The names that it read when it ran, and those that its functions read when they are called.
+    reads: list[str]
+    calls: list[str]
+    # Those of its names that are now functions of `Main`'s own.
+    functions: list[str]
+    # Whether it wrote only numbers, text and arrays, which refer to nothing else.
+    only_data: bool
+
+
+class Recipe(TypedDict, total=False):
+    """How to make a value: `Main`, a plain or pickled `value`, or an action on `operands`."""
+
+    kind: str
+    id: str
+    value: Any
+    operands: list["Recipe"]
+    # The names in `Main` that a pickled value refers to.
+    names: list[str]
+    # Of an entry of the journal. Those of version 0.2 have none.
+    effects: Effects
+    # The generator's state before an entry that drew random numbers.
+    random: Any
+    # The entries that a pickled handle rests on.
+    needs: list["Recipe"]
+
+
+class OperatorSource(TypedDict):
+    source: str
+    arity: int
+    # The parameter that errors should name.
+    argument: str
+
+
+class TemplateSource(TypedDict):
+    combine: str
+    expressions: list[str]
+    variable_names: list[str]
+    # Pairs of a vector's name and length.
+    parameters: list[list[Any]]
+
+
+class TypeSource(TypedDict):
+    """The fields of a `TypeSpec`. `fields` holds pairs of a name and a Julia type."""
+
+    name: str
+    fields: list[list[str]]
+    sample: str | None
+    scalar_constants: str | None
+    with_scalar_constants: str | None
+    init: str | None
+    mutate: str | None
+    is_valid: str | None
+    string: str | None
+    preamble: str | None
+    definitions: str | None
+    loss_type: str | None
+    init_invalid: str | None
+
+
+class Language(TypedDict):
+    """What equations mean: enough to compile and evaluate them."""
+
+    # Julia's name for the number type, or None with a declared `type`.
+    numbers: str | None
+    type: TypeSource | None
+    operators: list[OperatorSource]
+    template: TemplateSource | None
+    variable_names: list[str]
+    journal: list[Recipe]
+
+
+class _Loss(TypedDict):
+    argument: str
+    # None for a Python function, which is the description's `python_loss`.
+    source: str | None
+
+
+class Loss(_Loss, total=False):
+    # The names in `Main` that the Python function refers to.
+    names: list[str]
+
+
+class Rules(TypedDict):
+    """Operators are given by their position."""
+
+    maxsize: int
+    maxdepth: int
+    # [operator, a cap for each argument], and [outer, inner, cap].
+    constraints: list[list[Any]]
+    nested_constraints: list[list[int]]
+    complexity_of_operators: list[float]
+    complexity_of_constants: float
+    complexity_of_variables: list[float]
+    complexity_mapping: str | None
+
+
+class Search(TypedDict):
+    islands: int
+    effort: float
+    tune_constants: bool
+    batch_size: int | None
+    batch_objective: bool
+    nonnegative: bool
+
+
+class Dimensions(TypedDict):
+    """The exponents of the base units, for each column and for each output that has a unit."""
+
+    X: Any
+    y: Any
+    dimensionless_constants: bool
+
+
+class Description(Language):
+    """A whole problem but for its data."""
+
+    loss: Loss | None
+    python_loss: bytes | None
+    weighted: bool
+    rules: Rules
+    search: Search
+    early_stop: float | str | None
+    units: Dimensions | None
+
+
+class CompiledOperator(TypedDict):
+    name: str
+    arity: int
+    builtin: bool
+    # Its definition in built-in operators, if it is plain arithmetic.
+    body: PlainTree | None
+
+
+class CompiledTemplate(TypedDict):
+    arities: list[int]
+    body: PlainTree | None
+
+
+class Compiled(TypedDict):
+    """The reply to `compile`."""
+
+    operators: list[CompiledOperator]
+    template: CompiledTemplate | None
+
+
+class Constant(TypedDict, total=False):
+    """One that the request `constants` evaluates: Julia `source`, or a `cell` as in a table."""
+
+    source: str
+    cell: Any
+
+
+class Cooked(TypedDict, total=False):
+    """The reply to `jl`: a copied value, a tuple of such, a value `kept` there, or an error."""
+
+    plain: Any
+    tuple: list["Cooked"]
+    kept: Literal[True]
+    error: str
+    effects: Any
+
+
+class _Row(TypedDict):
+    tree: PlainTree
+    complexity: int
+    loss: float
+
+
+class Row(_Row, total=False):
+    """One equation of a front. The optional figures need the data, so a CSV file has none."""
+
+    fitted_rows: int
+    mdl: float
+    validation_loss: float
+    digits: int
+    standard_errors: list[float]
+    best_fits: list[Any]

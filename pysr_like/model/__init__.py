@@ -1,1 +1,0 @@
-"""What the estimator does: fitting, loading, predicting and scoring, over plain data."""

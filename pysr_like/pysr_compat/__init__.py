@@ -1,0 +1,1 @@
+"""All that exists only because PySR has it, so that scripts written for PySR run here."""
