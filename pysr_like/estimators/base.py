@@ -194,7 +194,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
         """Set every fitted attribute, or none if the fit cannot be read."""
         self.fronts_ = fitted.fronts(self)
         self._fitted = fitted
-        vars(self).pop("_given_equations", None)
+        self.__dict__.pop("_given_equations", None)
         columns, model, folder = fitted.columns, fitted.run.model, fitted.folder
         mask = np.isin(np.arange(len(columns.names)), columns.used)
         self.n_features_in_ = len(columns.names)

@@ -29,7 +29,7 @@ _IMAGINARY = re.compile(r"\b[\d.]+([ef][-+]?\d+)?im\b")
 def load(
     run_directory: str | os.PathLike[str], csv_layout: Callable[[], tuple[Options, Columns, int]]
 ) -> Fitted:
-    """`csv_layout` gives what a CSV file does not hold: options, columns and the count of outputs."""
+    """`csv_layout` gives what a CSV file lacks: options, columns and the count of outputs."""
     folder = _run_folder_at(run_directory)
     run = load_checkpoint(folder)
     return Fitted(run, folder) if run else _from_hall_of_fame(folder, *csv_layout())

@@ -32,6 +32,8 @@ class Data:
 def read_data(reader: Reader, X: Any, y: Any, weights: Any, variable_names: Any) -> Data:
     features = reader.features(X, "X")
     targets = reader.targets(y, "y", len(features))
+    if reader.fields is None and reader.precision == 32:
+        _check_single_precision(targets, y)
     notice_other_order(X, y=y, weights=weights)
     # If either is complex, both are.
     dtype = np.result_type(features, targets)
@@ -41,6 +43,12 @@ def read_data(reader: Reader, X: Any, y: Any, weights: Any, variable_names: Any)
         targets.astype(dtype, copy=False),
         read_weights(weights, "weights", targets.shape),
     )
+
+
+def _check_single_precision(targets: NDArray[Any], y: Any) -> None:
+    vanishes = np.abs(targets).max(axis=0) < np.finfo(np.float32).tiny
+    if vanishes.any() and Reader(None).targets(y, "y", len(targets))[:, vanishes].any():
+        raise ValueError("`y` is too small for precision=32. Change its unit, or set precision=64.")
 
 
 def check_squares(data: Data) -> None:

@@ -30,9 +30,8 @@ def calls(tree):
     ("keyword", "advice"),
     [
         ("nitterations", "Did you mean `niterations`"),
-        ("loss", "now called `elementwise_loss`"),
-        ("weightAddNode", "now called `weight_add_node`"),
-        ("weights", "Pass it to `fit`"),
+        ("Maxsize", "Did you mean `maxsize`"),
+        ("X_units", "Pass it to `fit`"),
     ],
 )
 def test_wrong_keywords_name_the_right_one(keyword, advice):
