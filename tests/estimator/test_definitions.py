@@ -18,8 +18,8 @@ PRIVATE = np.random.default_rng(1).normal(size=50)
 @pytest.fixture
 def fit(quick, X):
     def fit(**options):
-        options = {"niterations": 0, "temp_equation_file": False, "run_id": "run"} | options
-        return quick(**options).fit(X, X[:, 0])
+        options |= {"niterations": 0, "guesses": ["x0"], "temp_equation_file": False}
+        return quick(run_id="run", **options).fit(X, X[:, 0])
 
     return fit
 

@@ -139,7 +139,7 @@ def test_a_subclass_may_assign_equations(X):
             assert self.equations_ is None
             return super().fit(X, y)
 
-    model = Resetting(niterations=0, temp_equation_file=True, progress=False)
+    model = Resetting(niterations=1, temp_equation_file=True, progress=False)
     assert model.fit(X, X[:, 0]).fit(X, X[:, 1]).get_best().equation == "x1"
 
 
@@ -150,7 +150,7 @@ def test_abstract_classes_and_old_functions(X):
     assert isinstance(pysr_like.AddNodeMutation(), pysr_like.AbstractMutation)
     with pytest.warns(FutureWarning):
         table = pysr_like.pysr(
-            X, X[:, 1], niterations=0, progress=False, variable_names=list("abc")
+            X, X[:, 1], niterations=1, progress=False, variable_names=list("abc")
         )
     assert list(table.equation) == ["b"]
     with pytest.raises(NotImplementedError, match="latex"):
