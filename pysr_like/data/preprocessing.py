@@ -18,13 +18,14 @@ def select_features(
     """Mark the `k` columns that a forest of random trees finds most useful."""
     from sklearn.ensemble import ExtraTreesRegressor
 
-    rows = _some_rows(len(X), FOREST_ROWS, seed)
+    shares = None if weights is None else weights.mean(axis=1)
+    rows = _some_rows(len(X), FOREST_ROWS, seed, shares)
     forest = ExtraTreesRegressor(n_estimators=50, min_samples_leaf=3, random_state=seed)
     targets = _standard(y[rows], y[rows])
     forest.fit(
         _standard(X[rows], X[rows]),
         targets[:, 0] if targets.shape[1] == 1 else targets,
-        sample_weight=None if weights is None else weights[rows].mean(axis=1),
+        sample_weight=None if shares is None else shares[rows],
     )
     mask = np.zeros(X.shape[1], dtype=bool)
     mask[np.argsort(-forest.feature_importances_, kind="stable")[:k]] = True
@@ -55,8 +56,16 @@ def denoise(X: NDArray[Any], y: NDArray[Any], at: NDArray[Any], seed: int) -> ND
     return np.asarray(smooth * y.std(dtype=float) + y.mean(dtype=float), dtype=y.dtype)
 
 
-def _some_rows(count: int, most: int, seed: int) -> NDArray[np.int64]:
-    return np.random.default_rng(seed).choice(count, min(count, most), replace=False)
+def _some_rows(
+    count: int, most: int, seed: int, weights: NDArray[Any] | None = None
+) -> NDArray[np.int64]:
+    """Only rows that carry weight, and above all those that carry much."""
+    rng = np.random.default_rng(seed)
+    if weights is None:
+        return rng.choice(count, min(count, most), replace=False)
+    carrying = np.flatnonzero(weights)
+    chances = 1 + weights[carrying] / weights[carrying].mean()
+    return rng.choice(carrying, min(len(carrying), most), replace=False, p=chances / chances.sum())
 
 
 def _standard(values: NDArray[Any], like: NDArray[Any]) -> NDArray[np.float64]:

@@ -66,7 +66,7 @@ class Reader:
         return cast
 
 
-def notice_other_order(X: Any, **others: Any) -> None:
+def notice_other_order(X: Any, name: str = "X", /, **others: Any) -> None:
     """Rows are paired by position, which is seldom meant when pandas' labels say otherwise."""
     for argument, other in others.items():
         ours, theirs = getattr(X, "index", None), getattr(other, "index", None)
@@ -74,8 +74,8 @@ def notice_other_order(X: Any, **others: Any) -> None:
             continue
         if not ours.equals(theirs) and ours.is_unique and ours.isin(theirs).all():
             warnings.warn(
-                f"`{argument}` has the row labels of `X` in another order, and rows are paired by "
-                f"position. To pair them by label, pass `{argument}.loc[X.index]`.",
+                f"`{argument}` has the row labels of `{name}` in another order, and rows are "
+                f"paired by position. To pair them by label, pass `{argument}.loc[{name}.index]`.",
                 stacklevel=4,
             )
 

@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 
 from .errors import EngineError, JuliaError
-from .journalling import Excerpt, can_replay, fitness, is_on_the_way, journal, replay
+from .journalling import Excerpt, can_replay, fitness, is_on_the_way, replay
 from .process import Engine
 from .schema import Recipe
 
@@ -43,7 +43,7 @@ def default_threads() -> int:
 
 def warm_up(threads: int | None = None) -> None:
     """Make sure that an engine is idle or booting, without waiting for it."""
-    _give_back(_take(threads, journal()))
+    _give_back(_take(threads, ()))
 
 
 @contextlib.contextmanager

@@ -1,6 +1,6 @@
 """What crosses to the engine and back. All of it is plain data, and checkpoints store it as is.
 
-julia/bridge/src/sources reads the description, and julia/bridge/src/wire/proxy.jl the recipes.
+julia/bridge/src/sources reads the description, steps/ the task, and wire/proxy.jl the recipes.
 """
 
 from typing import Any, Literal, TypedDict
@@ -98,6 +98,11 @@ class Loss(_Loss, total=False):
     names: list[str]
 
 
+def is_objective(loss: Loss | None) -> bool:
+    """Whether the loss judges a whole equation, which then need not match `y`."""
+    return loss is not None and loss["argument"] != "elementwise_loss"
+
+
 class Rules(TypedDict):
     """Operators are given by their position."""
 
@@ -112,13 +117,18 @@ class Rules(TypedDict):
     complexity_mapping: str | None
 
 
-class Search(TypedDict):
+class _Search(TypedDict):
     islands: int
     effort: float
     tune_constants: bool
     batch_size: int | None
     batch_objective: bool
     nonnegative: bool
+
+
+class Search(_Search, total=False):
+    # For benchmarks: new values for fields of the strategies' settings, by name.
+    tuning: dict[str, Any]
 
 
 class Dimensions(TypedDict):
@@ -178,6 +188,14 @@ class Cooked(TypedDict, total=False):
     effects: Any
 
 
+class UnitExponents(TypedDict):
+    """Units as exponents of each column's unit and then the target's."""
+
+    constants: list[list[float]]
+    # The products that the equation takes to be 1.
+    conditions: list[list[float]]
+
+
 class _Row(TypedDict):
     tree: PlainTree
     complexity: int
@@ -187,9 +205,82 @@ class _Row(TypedDict):
 class Row(_Row, total=False):
     """One equation of a front. The optional figures need the data, so a CSV file has none."""
 
-    fitted_rows: int
-    mdl: float
     validation_loss: float
+    units: UnitExponents
+    # Of numbers that are meant to match the targets.
+    mdl: float
+    n_samples: int
     digits: int
+    exact: bool
+    uneven_noise: bool
+    singular: bool
+    # Under the squared error.
     standard_errors: list[float]
     best_fits: list[Any]
+    degrees_of_freedom: int
+
+
+class State(TypedDict, total=False):
+    """What one output's search goes on from. It is empty for a model read from a CSV file."""
+
+    # A snapshot of the core's search, and a checksum of its description and data.
+    search: dict[str, Any] | None
+    fingerprint: int | None
+    # The latest equations, which must survive if `search` is `outdated` or cannot be read.
+    front: list[PlainTree]
+    outdated: bool
+
+
+class Output(TypedDict):
+    """One target. Each has a search of its own."""
+
+    y: Any
+    weights: Any
+    y_val: Any
+    y_measured: Any
+    guesses: list[PlainTree]
+    state: State | None
+
+
+class Task(TypedDict):
+    """The request `start`. Where `X` is smoothed, errors come from the rows as measured."""
+
+    description: Description
+    X: Any
+    X_val: Any
+    X_measured: Any
+    outputs: list[Output]
+    seed: int
+
+
+class _Report(TypedDict):
+    iterations: float
+    evaluations: int
+    finished: bool
+
+
+class Report(_Report, total=False):
+    """The reply to `step`. Equations come only if they have changed, and without figures."""
+
+    front: list[Row]
+    # In its place on a large table: equations with the losses of a sample.
+    leaders: list[Row]
+    # Seconds that a time limit does not count.
+    compiling: float
+    # Whether the search goes on from a saved one of the very same problem.
+    continues: bool
+
+
+class Started(TypedDict):
+    """The reply to `start`."""
+
+    reports: list[Report]
+    notices: list[str]
+    compiling: float
+
+
+class Results(TypedDict):
+    """The reply to `results`: the front on all rows, with its figures."""
+
+    front: list[Row]
+    state: State

@@ -13,6 +13,8 @@ from ..equations.tree import is_constant
 from ..report.constant_units import constant_units
 from ..report.diagnosis import diagnose
 from ..report.notebook import front_html
+from .fitted import Fitted
+from .remote import Remote
 from .results import Index, ResultsMixin
 
 PLOT_DIGITS = 4
@@ -21,17 +23,19 @@ PLOT_DIGITS = 4
 class AnalysisMixin(ResultsMixin):
     """Plots draw on ``ax`` (a list, with several outputs) or a new figure, and return it."""
 
+    _fitted: Fitted
+
     def constants(self, index: Index = None) -> Any:
         """The chosen equation's constants: ``value``, ``standard_error``, ``unit``, ``best_fit``.
 
         The errors are those of least squares, taking the equation's form as true. ``best_fit``
         differs from ``value`` where the search has rounded that to a simple number.
         """
-        return self._each(index, _constants)
+        return self._each(index, self._with_units(_constants))
 
     def diagnose(self, index: Index = None) -> Any:
         """Reasons to doubt the chosen equation, in plain words."""
-        return self._each(index, diagnose)
+        return self._each(index, self._with_units(diagnose))
 
     def plot_front(self, index: Index = None, *, ax: Any = None) -> Any:
         """Plot loss against complexity, marking the knee and the chosen equation."""
@@ -62,6 +66,17 @@ class AnalysisMixin(ResultsMixin):
         from ..report import plots
 
         return self._plot(index, ax, lambda f, i, *rest: plots.plot_tree(f.equation(i), *rest))
+
+    def _with_units(self, read: Callable[[Front, int], Any]) -> Callable[[Front, int], Any]:
+        """Rows that version 0.2 saved lack their constants' units, which the engine then adds."""
+
+        def completed(front: Front, position: int) -> Any:
+            row: Any = front.row(position)
+            if front.units is not None and "units" not in row:
+                row["units"] = Remote(self._fitted.description).units(row["tree"])
+            return read(front, position)
+
+        return completed
 
     def _plot(self, index: Index, ax: Any, draw: Callable[[Front, int, int, Any], Any]) -> Any:
         axes = iter(self._per_output(None if ax is None else np.ravel(ax), "ax"))
@@ -106,7 +121,7 @@ def _constants(front: Front, position: int) -> pd.DataFrame:
         {
             "value": values,
             "standard_error": pd.Series(errors, values.index, dtype=float),
-            "unit": pd.Series(constant_units(equation, front.units).texts, dtype=object),
+            "unit": pd.Series(constant_units(front, position).texts, dtype=object),
             "best_fit": pd.Series(best_fits, values.index),
         }
     )

@@ -33,8 +33,6 @@ Self = TypeVar("Self", bound="SymbolicEstimator")
 class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
     """Searches for equations and keeps their fronts. A subclass says what they predict."""
 
-    _fitted: Fitted
-
     # scikit-learn reads the parameters' names from the signature.
     @functools.wraps(Options.__init__)  # type: ignore[misc]
     def __init__(self, *positional: Any, **parameters: Any) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 from .. import checks
 from ..data.columns import Columns
 from ..data.units import Units
-from ..engine.schema import Description, Dimensions, Language
+from ..engine.schema import Description, Dimensions, Language, is_objective
 from ..equations import Vocabulary
 from ..options import Options
 from ..options.language import describe_operators, describe_template, describe_type
-from ..options.loss import describe_loss, is_objective
+from ..options.loss import describe_loss
 from ..options.rules import describe_rules, variable_costs
 from ..options.run import describe_early_stop, describe_search
 from .fitted import DTYPES

@@ -9,19 +9,18 @@ from ..data.columns import Columns
 from ..data.reader import Reader, notice_other_order
 from ..data.units import Units
 from ..engine.needs import with_effects
-from ..engine.schema import Description, Language
-from ..equations import Equation, Vocabulary, check_selection
+from ..engine.schema import Description, Language, Output, State, Task, is_objective
+from ..equations import Equation, check_selection
 from ..options import Options
 from ..options.data import Data, check_squares, read_data, select_columns, smooth
 from ..options.julia_values import with_sources
 from ..options.language import describe_type
-from ..options.loss import LOSSES, is_objective
-from ..report import assess
-from ..run import Checkpoint, Output, Settings, search
+from ..options.loss import LOSSES
+from ..run import Checkpoint, Settings, search
 from ..run.stepping import OVERRUN_SECONDS
 from .definitions import needed_definitions
 from .describing import describe_language, describe_problem
-from .fitted import Fitted, reader_for, remote, vocabulary
+from .fitted import Fitted, reader_for, vocabulary
 from .guesses import guess_trees
 from .remote import Remote
 from .saving import plain_parameters
@@ -84,8 +83,8 @@ def run_fit(
         complexity_of_variables=inputs.complexity_of_variables,
     )
     description["journal"] = needed_definitions(description, inherited, settings.threads)
-    judge = _Judge(options, description, words, data, validation)
-    check_selection(options.model_selection, validation is not None, judge.has_residuals)
+    has_residuals = words.is_numeric and not is_objective(description["loss"])
+    check_selection(options.model_selection, validation is not None, has_residuals)
     model = {
         "columns": asdict(columns),
         "compiled": compiled,
@@ -101,15 +100,11 @@ def run_fit(
         for trees, rows in zip(guesses, earlier.run.fronts, strict=True):
             trees += [row["tree"] for row in rows]
     result = search(
-        dict(description),
-        data.X,
-        [Output(data.y[:, k], _column(data.weights, k), guesses[k]) for k in range(outputs)],
+        _task(description, data, validation, guesses, states, settings.seed),
         settings,
         write=lambda _, tree: str(Equation(tree, words)),
         show=lambda _, tree: Equation(tree, words).text(options.print_precision),
         model=model,
-        states=states,
-        assess=judge,
     )
     if not result.interrupted and result.failure is None:
         _require_equations(result.fronts, description, settings)
@@ -120,13 +115,43 @@ def run_fit(
     return Fitted(run, settings.folder, result.interrupted), result.failure
 
 
+def _task(
+    description: Description,
+    data: Data,
+    validation: Data | None,
+    guesses: list[list[Any]],
+    states: list[State] | None,
+    seed: int,
+) -> Task:
+    def output(k: int) -> Output:
+        return {
+            "y": data.y[:, k],
+            "weights": _column(data.weights, k),
+            "y_val": _column(validation and validation.y, k),
+            "y_measured": _column(data.measured and data.measured.y, k),
+            "guesses": guesses[k],
+            "state": states[k] if states else None,
+        }
+
+    return {
+        "description": description,
+        "X": data.X,
+        "X_val": validation and validation.X,
+        "X_measured": data.measured and data.measured.X,
+        "outputs": [output(k) for k in range(data.y.shape[1])],
+        "seed": seed % 2**63,
+    }
+
+
 def _training_data(
     options: Options, inputs: Inputs, reader: Reader, seed: int, earlier: Fitted | None
 ) -> Data:
     data = read_data(reader, inputs.X, inputs.y, inputs.weights, inputs.variable_names)
     if earlier is not None:
         _check_same_table(data, earlier)
-        if not data.columns.named:
+        if not data.columns.named or (
+            data.columns.numbers and data.columns.numbers == earlier.columns.numbers
+        ):
             data = replace(data, columns=replace(earlier.columns, used=data.columns.used))
     data = select_columns(options, data, seed, earlier.columns.used if earlier else None)
     return smooth(options, data, reader, inputs.Xresampled, seed)
@@ -198,7 +223,7 @@ def _validation_data(inputs: Inputs, reader: Reader, data: Data) -> Data | None:
         raise ValueError("`X_val` and `y_val` must be given together.")
     X = data.columns.read(inputs.X_val, "X_val", reader.features)
     y = reader.targets(inputs.y_val, "y_val", len(X))
-    notice_other_order(inputs.X_val, y_val=inputs.y_val)
+    notice_other_order(inputs.X_val, "X_val", y_val=inputs.y_val)
     if y.shape[1] != data.y.shape[1]:
         raise ValueError(f"`y_val` has {y.shape[1]} outputs, and `y` has {data.y.shape[1]}.")
     if "c" in (X.dtype.kind, y.dtype.kind) and data.X.dtype.kind != "c":
@@ -230,35 +255,6 @@ def _cannot_resume(what: str) -> ValueError:
         f"Cannot warm-start after changing {what}. Set warm_start=False, and pass the equations "
         "worth keeping as `guesses`."
     )
-
-
-@dataclass(frozen=True)
-class _Judge:
-    """Adds to a front's rows what can be worked out only while the data is at hand."""
-
-    options: Options
-    description: Description
-    words: Vocabulary
-    data: Data
-    validation: Data | None
-
-    @property
-    def has_residuals(self) -> bool:
-        return self.words.is_numeric and not is_objective(self.description["loss"])
-
-    def __call__(self, output: int, rows: list[Any]) -> list[Any]:
-        description, data, held_out = self.description, self.data, self.validation
-        is_squared = self.words.is_numeric and description["loss"] is None
-        return assess(
-            rows,
-            self.words,
-            data.X,
-            data.y[:, output],
-            _column(data.weights, output),
-            validation=None if held_out is None else (held_out.X, held_out.y[:, output]),
-            loss=None if is_squared else remote(description, self.options).losses,
-            residuals=self.has_residuals,
-        )
 
 
 def _column(table: Any, output: int) -> Any:

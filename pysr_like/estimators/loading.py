@@ -11,11 +11,12 @@ import numpy as np
 
 from .. import checks
 from ..data.columns import Columns
-from ..engine.schema import Compiled, CompiledOperator, Language
+from ..engine.schema import Compiled, CompiledOperator, Language, Row
 from ..equations import parse
 from ..equations.operators import is_builtin
 from ..options import Options
 from ..options.julia_values import with_sources
+from ..paths import absolute
 from ..pysr_compat import old_operators
 from ..run import Checkpoint, load_checkpoint, read_hall_of_fame
 from .definitions import needed_definitions
@@ -50,7 +51,7 @@ def _from_hall_of_fame(folder: Path, options: Options, columns: Columns, outputs
     compiled = _compiled(options, language, np.ones((1, len(columns.used)), dtype))
     compiled["operators"] += old_operators.used_in(text, compiled["operators"])
     words = vocabulary(language, compiled, columns, options)
-    fronts = [
+    fronts: list[list[Row]] = [
         [
             {
                 "tree": parse(row["equation"], words, any_builtin=True),
@@ -73,7 +74,7 @@ def _from_hall_of_fame(folder: Path, options: Options, columns: Columns, outputs
 
 
 def _run_folder_at(run_directory: str | os.PathLike[str]) -> Path:
-    folder = Path(run_directory).expanduser().absolute()
+    folder = absolute(os.fspath(run_directory))
     if not folder.is_dir():
         raise FileNotFoundError(f"`run_directory`: there is no folder {folder}.")
     runs = sorted(file.parent.name for file in folder.glob("*/hall_of_fame*.csv"))

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from ..data.cells import as_objects, plain_table
 from ..engine import lease
-from ..engine.schema import Compiled, Constant, Description, Language
+from ..engine.schema import Compiled, Constant, Description, Language, UnitExponents
 from ..equations.tree import Tree
 from .definitions import held_definitions, needed_definitions
 
 
 @dataclass(frozen=True)
 class Remote:
-    # `allowed_guesses` and `losses` need a whole `Description`.
+    # `allowed_guesses`, `units` and `losses` need a whole `Description`.
     description: Language
     threads: int | None = None
     # Seconds after which a request is taken to loop for ever, and its engine is ended.
@@ -52,6 +52,9 @@ class Remote:
                 "threw, or `is_valid` rejected a value."
             )
         return as_objects(values)
+
+    def units(self, tree: Tree) -> UnitExponents:
+        return cast(UnitExponents, self._call("units", self.description, tree=tree))
 
     def losses(self, trees: list[Any], X: Any, y: Any, weights: Any = None) -> list[float]:
         if weights is None and cast(Description, self.description)["weighted"]:

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from sklearn.exceptions import UndefinedMetricWarning
 
 from ..data.reader import notice_other_order, read_weights
-from ..engine.schema import Description
+from ..engine.schema import Description, is_objective
 from ..equations import Equation
 from ..equations.tree import Tree
 from ..options import Options
-from ..options.loss import is_objective
 from .fitted import Fitted, remote
 from .remote import Remote
 

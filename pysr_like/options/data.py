@@ -27,6 +27,8 @@ class Data:
     X: NDArray[Any]
     y: NDArray[Any]
     weights: NDArray[Any] | None
+    # The rows as they were given, if these are smoothed.
+    measured: "Data | None" = None
 
 
 def read_data(reader: Reader, X: Any, y: Any, weights: Any, variable_names: Any) -> Data:
@@ -99,7 +101,7 @@ def smooth(options: DataOptions, data: Data, reader: Reader, Xresampled: Any, se
         else data.columns.read(Xresampled, "Xresampled", reader.features)
     )
     y = np.column_stack([preprocessing.denoise(data.X, target, X, seed) for target in data.y.T])
-    return replace(data, X=X, y=y)
+    return replace(data, X=X, y=y, measured=data)
 
 
 def _require_reals(argument: str, data: Data) -> None:

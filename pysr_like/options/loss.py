@@ -47,11 +47,6 @@ def describe_loss(
     return in_python, _pickled(argument, loss)
 
 
-def is_objective(loss: Loss | None) -> bool:
-    """Whether the loss judges a whole equation, which then need not match `y`."""
-    return loss is not None and loss["argument"] != "elementwise_loss"
-
-
 def _pickled(argument: str, function: Callable[..., Any]) -> Pickled:
     try:
         return Pickled.of(PythonLoss(function))

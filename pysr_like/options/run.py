@@ -4,7 +4,7 @@ import os
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -51,6 +51,9 @@ class RunOptions:
     use_tracing: bool = False
     tracing_file: str | os.PathLike[str] = "pysr_trace.jsonl"
 
+    # For benchmarks, which subclass the estimator: new values for the strategies' settings.
+    _tuning: ClassVar[dict[str, Any]] = {}
+
 
 def run_settings(options: RunOptions, earlier_folder: Path | None) -> Settings:
     """A warm start goes on in the `earlier_folder`, unless the options name another."""
@@ -95,7 +98,7 @@ def describe_search(
     populations = checks.integer("populations", options.populations, 1, 10_000)
     cycles = checks.integer("ncycles_per_iteration", options.ncycles_per_iteration, 1, 10**9)
     effort = populations / RunOptions.populations * cycles / RunOptions.ncycles_per_iteration
-    return {
+    search: Search = {
         "islands": max(_FEWEST_ISLANDS, (populations + 1) // 2),
         # An iteration is brief already, unless an objective makes it slow. Each hole of a template
         # needs the work of a whole equation.
@@ -108,6 +111,7 @@ def describe_search(
         "batch_objective": batching != "auto" and bool(batching),
         "nonnegative": nonnegative,
     }
+    return {**search, "tuning": options._tuning} if options._tuning else search
 
 
 def describe_early_stop(options: RunOptions) -> float | str | None:

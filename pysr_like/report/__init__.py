@@ -1,5 +1,1 @@
-"""From a front of equations to a law: description length, errors, units, diagnosis, plots."""
-
-from .assessment import assess
-
-__all__ = ["assess"]
+"""Presents the figures that the core gives with each equation: units, diagnosis, plots."""

@@ -1,58 +1,17 @@
-"""The units of an equation's constants, solved from those of its variables and result.
+"""The units of an equation's constants, in the user's own prefixes and scales.
 
-Each constant's unit is an unknown factor, and each operator puts linear conditions on
-the exponents. The conditions are eliminated one by one, as in Gauss's method.
+The core gives each as a product of powers of the columns' units and the target's.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from ..data.units import Unit, Units, dimensions, format_unit, is_one, multiply
-from ..equations import Equation
-from ..equations.program import Step
+from ..equations import Front
 
-_UNKNOWN = "?"
 _OPEN_TARGET = "[y]"
-
-_POWERS = {
-    "neg": 1,
-    "abs": 1,
-    "relu": 1,
-    "square": 2,
-    "cube": 3,
-    "inv": -1,
-    "sqrt": 1 / 2,
-    "protected_sqrt": 1 / 2,
-    "cbrt": 1 / 3,
-}
-_PRODUCTS = {"*": 1, "/": -1, "protected_div": -1}
-_ALIKE = ("+", "-", "max", "min", "mod", "clamp")
-_COMPARISONS = ("greater", "greater_equal", "less", "less_equal")
-_SIGN_TESTS = ("sign", "logical_or", "logical_and")
-
-
-@dataclass
-class _Conditions:
-    solved: dict[str, Unit] = field(default_factory=dict)
-    clashes: list[Unit] = field(default_factory=list)
-
-    def resolve(self, unit: Unit) -> Unit:
-        for name, value in self.solved.items():
-            if name in unit:
-                unit = multiply(unit, multiply(value, {name: 1}, -1), unit[name])
-        return unit
-
-    def unknowns(self, unit: Unit) -> list[str]:
-        return [name for name in self.resolve(unit) if name.startswith(_UNKNOWN)]
-
-    def equate(self, left: Unit, right: Unit) -> None:
-        ratio = self.resolve(multiply(left, right, -1))
-        if unknowns := self.unknowns(ratio):
-            name = unknowns[-1]
-            self.solved[name] = multiply({name: 1}, ratio, -1 / ratio[name])
-        elif _OPEN_TARGET not in ratio and not is_one(ratio):
-            self.clashes.append(ratio)
 
 
 @dataclass(frozen=True)
@@ -66,72 +25,28 @@ class ConstantUnits:
     clash: str | None = None
 
 
-def constant_units(equation: Equation, units: Units | None) -> ConstantUnits:
-    """Solve for the constants' units. Where the equation leaves a choice, they get none."""
-    count = len(equation.constants)
-    if units is None or not equation.vocabulary.has_formulas:
-        return ConstantUnits([None] * count)
-    program, conditions = equation.program, _Conditions()
+def constant_units(front: Front, position: int) -> ConstantUnits:
+    unknown: list[str | None] = [None] * len(front.equation(position).constants)
+    solved = front.row(position).get("units")
+    if front.units is None or solved is None:
+        return ConstantUnits(unknown)
+    for exponents in solved["conditions"]:
+        ratio = _product(front.units, exponents)
+        if _OPEN_TARGET not in ratio and not is_one(ratio):
+            is_scale = np.allclose(dimensions(ratio), 0)
+            return ConstantUnits(unknown, format_unit(ratio) if is_scale else None)
+    return ConstantUnits([_text(_product(front.units, powers)) for powers in solved["constants"]])
 
-    def compute(step: Step, arguments: list[Unit]) -> Unit:
-        if step.kind == "variable":
-            return units.X[step.subject]
-        if step.kind == "constant":
-            return {f"{_UNKNOWN}{step.subject}": 1}
-        if (step.kind, step.subject) == ("builtin", "^"):
-            base, exponent = arguments
-            return _power(base, exponent, _fixed_value(step.arguments[1], equation), conditions)
-        return _apply(step, arguments, conditions)
 
-    target = units.y[0]
-    result = program.run(compute)[program.result]
-    conditions.equate(result, {_OPEN_TARGET: 1} if target is None else target)
-    if conditions.clashes:
-        clash = conditions.clashes[0]
-        is_scale = np.allclose(dimensions(clash), 0)
-        return ConstantUnits([None] * count, format_unit(clash) if is_scale else None)
-    return ConstantUnits([_text(conditions.resolve({f"{_UNKNOWN}{i}": 1})) for i in range(count)])
+def _product(units: Units, exponents: list[float]) -> Unit:
+    target = {_OPEN_TARGET: 1.0} if units.y[0] is None else units.y[0]
+    # The target's comes first, as in V/ms.
+    factors = zip([target, *units.X], [exponents[-1], *exponents[:-1]], strict=True)
+    product: Unit = {}
+    return reduce(lambda left, factor: multiply(left, *factor), factors, product)
 
 
 def _text(unit: Unit) -> str:
-    known = {name: power for name, power in unit.items() if not name.startswith(_UNKNOWN)}
-    if _OPEN_TARGET not in known and is_one(known):
+    if _OPEN_TARGET not in unit and is_one(unit):
         return "1"
-    return format_unit(known, {_OPEN_TARGET: _OPEN_TARGET})
-
-
-def _fixed_value(place: int, equation: Equation) -> float | None:
-    step = equation.program.steps[place]
-    if step.kind not in ("constant", "literal"):
-        return None
-    value = equation.constants[step.subject] if step.kind == "constant" else step.subject
-    return None if value.imag else float(value.real)
-
-
-def _power(base: Unit, exponent: Unit, value: float | None, conditions: _Conditions) -> Unit:
-    conditions.equate(exponent, {})
-    # In (x / c)^1.37, c is meant as a scale for x.
-    if value is None or (conditions.unknowns(base) and (2 * value) % 1):
-        conditions.equate(base, {})
-        return {}
-    return multiply({}, base, value)
-
-
-def _apply(step: Step, arguments: list[Unit], conditions: _Conditions) -> Unit:
-    name = step.subject if step.kind == "builtin" else None
-    if step.kind == "look_up":
-        name, arguments = "max", arguments[1:]
-    if name in ("fma", "muladd"):
-        name, arguments = "+", [multiply(arguments[0], arguments[1]), arguments[2]]
-    if name in _POWERS:
-        return multiply({}, arguments[0], _POWERS[name])
-    if name in _PRODUCTS:
-        return multiply(arguments[0], arguments[1], _PRODUCTS[name])
-    if name == "cond":
-        return arguments[1]
-    if name in _SIGN_TESTS:
-        return {}
-    shared = arguments[0] if name in _ALIKE or name in _COMPARISONS else {}
-    for argument in arguments:
-        conditions.equate(argument, shared)
-    return shared if name in _ALIKE else {}
+    return format_unit(unit, {_OPEN_TARGET: _OPEN_TARGET})

@@ -155,7 +155,7 @@ def _uneven_noise(front: Front, position: int) -> str | None:
 
 
 def _mixed_scales(front: Front, position: int) -> str | None:
-    clash = constant_units(front.equation(position), front.units).clash
+    clash = constant_units(front, position).clash
     if clash is None:
         return None
     return (

@@ -5,19 +5,21 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.units import format_unit
 from ..equations import Equation, Front
 from ..equations.text import format_leaf
 from ..equations.tree import Node, fold
 from .diagnosis import clear_knee
-from .sensitivity import Array
 
 try:
     from matplotlib import pyplot, ticker
     from matplotlib.gridspec import GridSpec
 except ImportError as error:
     raise ImportError("Plots need Matplotlib: pip install matplotlib") from error
+
+Array = NDArray[Any]
 
 BLUE, ORANGE, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#666666"
 MAX_POINTS = 20_000

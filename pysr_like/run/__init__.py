@@ -5,12 +5,11 @@ from .driver import Result, search
 from .folder import own_folder, run_folder
 from .hall_of_fame import read_hall_of_fame
 from .interrupts import guard_against_interrupts
-from .settings import Output, Settings
+from .settings import Settings
 from .tensorboard import TensorBoardLoggerSpec
 
 __all__ = [
     "Checkpoint",
-    "Output",
     "Result",
     "Settings",
     "TensorBoardLoggerSpec",

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engine import Pickled, wire
+from ..engine.schema import State
 from .settings import Rows
 
 FILE_NAME = "checkpoint.bin"
@@ -24,7 +25,7 @@ class Checkpoint:
     model: dict[str, Any]
     description: dict[str, Any]
     fronts: list[Rows]
-    states: list[dict[str, Any]]
+    states: list[State]
 
     def __post_init__(self) -> None:
         types = [type(part) for part in vars(self).values()]

@@ -14,8 +14,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..engine import Engine
+from ..engine.schema import Report, Results, Started, Task
 from .connection import ClusterLost
-from .stepping import OVERRUN_SECONDS, LocalSteps, Report
+from .stepping import OVERRUN_SECONDS, LocalSteps
 from .worker_pool import WorkerPool
 
 # Copying the islands takes at most this share of the run.
@@ -45,9 +46,14 @@ class ClusterSteps(LocalSteps):
         assert self._pool
         return self._pool
 
-    def start(self, task: dict[str, Any], seconds: float) -> Report:
-        bare = [output | {"state": None, "guesses": []} for output in task["outputs"]]
-        self._pool = WorkerPool(self._client, self._journal, task | {"outputs": bare})
+    def start(self, task: Task, seconds: float) -> Started:
+        # Workers only search: they neither resume nor judge a front.
+        bare = [
+            {"y": o["y"], "weights": o["weights"], "state": None, "guesses": []}
+            for o in task["outputs"]
+        ]
+        shared = {"description": task["description"], "X": task["X"], "seed": task["seed"]}
+        self._pool = WorkerPool(self._client, self._journal, shared | {"outputs": bare})
         self.pool.refresh()
         started = super().start(task, seconds)
         for output in range(len(bare)):
@@ -56,7 +62,8 @@ class ClusterSteps(LocalSteps):
         self.pool.reserve(max(len(placement.owners) for placement in self._placements))
         began = time.monotonic()
         self.pool.wait_for_a_worker(math.inf)
-        return started | {"compiling": started["compiling"] + time.monotonic() - began}
+        started["compiling"] += time.monotonic() - began
+        return started
 
     def step(self, output: int, seconds: float, evaluations: int) -> Report:
         deadline = time.monotonic() + seconds
@@ -72,9 +79,10 @@ class ClusterSteps(LocalSteps):
         placement.history.append(job)
         self.pool.note_progress()
         self._in_mid_step = False
-        return self.engine.call("merge", output=output, outcomes=outcomes or [])
+        seconds = deadline - time.monotonic()
+        return self.engine.call("merge", output=output, outcomes=outcomes or [], seconds=seconds)
 
-    def results(self, output: int, seconds: float) -> Report:
+    def results(self, output: int, seconds: float) -> Results:
         # After Ctrl-C the workers may be busy, or the cluster gone. The last copy will do.
         if not self._in_mid_step:
             with contextlib.suppress(ClusterLost):

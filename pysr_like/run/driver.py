@@ -1,74 +1,57 @@
 """One run, from the engine's lease to the last checkpoint, however it ends."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..engine import EngineError, fetch_changes, lease
 from ..engine.console import warn
+from ..engine.schema import State, Task, is_objective
 from .checkpoint import Checkpoint
 from .folder import RunFolder
 from .interrupts import PATIENCE_SECONDS, interruptible
 from .loop import Loop
 from .output_state import OutputState
-from .settings import Output, Rows, Settings, Writer
-from .stepping import LocalSteps
+from .settings import Rows, Settings, Writer
+from .stepping import OVERRUN_SECONDS, LocalSteps
 
 
 @dataclass(frozen=True)
 class Result:
     fronts: list[Rows]
     # Pass these back as `states` to go on.
-    states: list[dict[str, Any]]
+    states: list[State]
     interrupted: bool
     # What ended the search early, to be raised once the fronts are safe.
     failure: Exception | None
 
 
 def search(
-    description: dict[str, Any],
-    X: Any,
-    outputs: list[Output],
-    settings: Settings,
-    *,
-    write: Writer,
-    model: dict[str, Any],
-    show: Writer,
-    states: list[dict[str, Any]] | None = None,
-    assess: Callable[[int, Rows], Rows] | None = None,
+    task: Task, settings: Settings, *, write: Writer, show: Writer, model: dict[str, Any]
 ) -> Result:
     """Search for each output's equations.
 
     `write` gives an equation's text for files, and `show` for the progress bar. `model` is plain
-    data for the checkpoint. `assess` adds to an output's final rows before they are saved.
-    Ctrl-C and errors are raised only if there is no front to return.
+    data for the checkpoint. Ctrl-C and errors are raised only if there is no front to return.
     """
-    known = [OutputState(states[index] if states else None) for index in range(len(outputs))]
+    description, states = task["description"], [output["state"] for output in task["outputs"]]
+    known = [OutputState(state) for state in states]
     folder = settings.folder and RunFolder(settings.folder, write)
 
     def save() -> Checkpoint:
         fronts = [output.front for output in known]
-        run = Checkpoint(model, description, fronts, [output.state_to_resume() for output in known])
+        run = Checkpoint(model, {**description}, fronts, [o.state_to_resume() for o in known])
         if folder:
-            folder.save(run, states if all(output.continues for output in known) else None)
+            continues = all(output.continues for output in known)
+            folder.save(run, [state for state in states if state] if continues else None)
         return run
 
-    task = {
-        "description": description,
-        "X": X,
-        "outputs": [vars(o) | {"state": k.state} for o, k in zip(outputs, known, strict=True)],
-        "seed": settings.seed % 2**63,
-    }
     loop = Loop(known, settings, save, write, show)
 
     def run_loop() -> None:
-        with _steps_for(settings, description.get("journal", ())) as steps:
+        with _steps_for(settings, description["journal"]) as steps:
             loop.run(steps, task)
-
-    def assess_fronts() -> None:
-        for index, output in enumerate(known):
-            output.front = assess(index, output.front) if assess else output.front
 
     interrupted, failure = False, None
     try:
@@ -78,13 +61,31 @@ def search(
     if (interrupted or failure) and not any(output.front for output in known):
         raise failure or KeyboardInterrupt
     try:
-        if not failure:
-            interrupted |= interruptible(assess_fronts, after_seconds=PATIENCE_SECONDS)
+        if not all(output.is_current for output in known):
+            save()
+            interrupted |= interruptible(lambda: _assess(task, known, settings), PATIENCE_SECONDS)
     finally:
         final = save()
     for message in dict.fromkeys(loop.failures):
         warn(message)
     return Result(final.fronts, final.states, interrupted, failure)
+
+
+def _assess(task: Task, known: list[OutputState], settings: Settings) -> None:
+    """Have a new engine give the fronts the figures that a lost one still owed."""
+    description = task["description"]
+    has_residuals = description["type"] is None and not is_objective(description["loss"])
+    if not has_residuals and task["X_val"] is None and description["units"] is None:
+        return
+    fields = {**task, "fronts": [output.front for output in known]}
+    # What ended the last engine may end this one too, and the fronts then stay as they are.
+    with (
+        contextlib.suppress(EngineError, ValueError),
+        lease(settings.threads, description["journal"]) as engine,
+    ):
+        fronts = engine.request("assess", fields, patience=OVERRUN_SECONDS)
+        for output, front in zip(known, fronts, strict=True):
+            output.front = front
 
 
 @contextlib.contextmanager

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.console import warn
+from ..engine.schema import State
 from ..paths import absolute, why_unwritable
 from . import checkpoint, hall_of_fame
 from .settings import Settings, Writer
@@ -74,7 +75,7 @@ class RunFolder:
         self._is_ours = False
         self._has_warned = False
 
-    def save(self, run: checkpoint.Checkpoint, continued: list[dict[str, Any]] | None) -> None:
+    def save(self, run: checkpoint.Checkpoint, continued: list[State] | None) -> None:
         """Write all the files. Trouble with the disk gives one warning.
 
         Files from before this fit are first set aside, unless it has `continued` from their states.
@@ -98,7 +99,7 @@ class RunFolder:
                 )
             self._has_warned = True
 
-    def _holds(self, states: list[dict[str, Any]]) -> bool:
+    def _holds(self, states: list[State]) -> bool:
         """Whether the checkpoint on disk is at these states, and not further on or another's."""
         try:
             saved = checkpoint.load_checkpoint(self._path)
@@ -113,9 +114,9 @@ class RunFolder:
             shutil.copy(file, earlier)
 
 
-def _mark(state: dict[str, Any]) -> list[Any]:
-    search = state["search"] or {}
-    return [state["fingerprint"], search.get("seed"), search.get("steps")]
+def _mark(state: State) -> list[Any]:
+    search = state.get("search") or {}
+    return [state.get("fingerprint"), search.get("seed"), search.get("steps")]
 
 
 def _replace(file: Path, contents: bytes) -> None:

@@ -5,12 +5,19 @@ import io
 import math
 import re
 from pathlib import Path
+from typing import TypedDict
 
 from .settings import Rows
 
 TITLES = ("complexity", "loss", "equation")
 # A spreadsheet runs a cell that begins so, even in quotes.
 _FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class WrittenRow(TypedDict):
+    complexity: int
+    loss: float
+    equation: str
 
 
 def file_names(outputs: int) -> list[str]:
@@ -29,12 +36,12 @@ def to_bytes(rows: Rows, equations: list[str]) -> bytes:
     return text.getvalue().encode(errors="replace")
 
 
-def read_hall_of_fame(folder: Path | str, outputs: int = 1) -> list[Rows]:
-    """For each output, rows of "complexity", "loss" and "equation" (as text), simplest first."""
+def read_hall_of_fame(folder: Path | str, outputs: int = 1) -> list[list[WrittenRow]]:
+    """The rows of each output, simplest first."""
     return [_read(Path(folder) / name) for name in file_names(outputs)]
 
 
-def _read(path: Path) -> Rows:
+def _read(path: Path) -> list[WrittenRow]:
     # PySR keeps a second copy, which may be all that is left of a run.
     backup = path.with_suffix(".csv.bak")
     if not path.exists() and backup.exists():
@@ -49,9 +56,10 @@ def _read(path: Path) -> Rows:
     return sorted(rows, key=lambda row: row["complexity"])
 
 
-def _rows(lines: list[str]) -> Rows:
+def _rows(lines: list[str]) -> list[WrittenRow]:
     start, separator, titles = _header(lines)
-    table, rows = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True), []
+    table = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+    rows: list[WrittenRow] = []
     for cells in table:
         if not "".join(cells).strip():
             continue

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..engine import EngineError
 from ..engine.console import warn
+from ..engine.schema import Task
 from .output_state import OutputState
 from .progress import Progress
 from .settings import Settings, Writer
@@ -41,23 +42,23 @@ class Loop:
         self._seconds_to_score = 0.0
         self.failures: list[str] = []
 
-    def run(self, steps: LocalSteps, task: dict[str, Any]) -> None:
+    def run(self, steps: LocalSteps, task: Task) -> None:
         self._start(steps, task)
         try:
             self._loop(steps)
-        except (KeyboardInterrupt, ValueError):
+        except (KeyboardInterrupt, ValueError, EngineError):
             with contextlib.suppress(EngineError):
                 self._collect(steps)
             raise
         self._collect(steps)
         self.failures += steps.failures()
 
-    def _start(self, steps: LocalSteps, task: dict[str, Any]) -> None:
+    def _start(self, steps: LocalSteps, task: Task) -> None:
         if self._settings.timeout_in_seconds is not None:
             self._deadline = time.monotonic() + self._settings.timeout_in_seconds
         started = steps.start(task, self._seconds_left())
         self._deadline += started["compiling"]
-        for notice in dict.fromkeys(started.get("notices", ())):
+        for notice in dict.fromkeys(started["notices"]):
             warn(notice)
         for known, report in zip(self._outputs, started["reports"], strict=True):
             known.note(report)

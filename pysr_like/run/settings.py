@@ -1,27 +1,19 @@
-"""What the driver is told: the targets, and how to run."""
+"""What the driver is told: how to run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..engine import default_threads
+from ..engine.schema import Row
 from .tensorboard import TensorBoardLogger
 
-# A row of a front has "tree", "complexity" and "loss". Fronts run from simple to accurate.
-Rows = list[dict[str, Any]]
+# A front, from simple to accurate.
+Rows = list[Row]
 
 # Gives the text of a tree, from the index of its output and the tree.
 Writer = Callable[[int, list[Any]], str]
-
-
-@dataclass(frozen=True)
-class Output:
-    """One target. Each has a search of its own."""
-
-    y: Any
-    weights: Any = None
-    guesses: Sequence[list[Any]] = ()
 
 
 @dataclass(frozen=True)

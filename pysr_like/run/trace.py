@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ..engine.schema import Row
 from .settings import Rows, Writer
 
 
@@ -39,7 +40,7 @@ class Trace:
         with self._file.open("a", encoding="utf-8") as stream:
             stream.write(f"{json.dumps(record)}\n")
 
-    def _member(self, output: int, row: dict[str, Any]) -> dict[str, Any]:
+    def _member(self, output: int, row: Row) -> dict[str, Any]:
         text = self._write(output, row["tree"])
         ref = self._refs.setdefault((output, text), len(self._refs))
         figures = {"complexity": row["complexity"], "loss": row["loss"], "cost": row["loss"]}

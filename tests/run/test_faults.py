@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
+from pysr_like.model.fitted import Fitted
 
 from pysr_like import PySRRegressor
 from pysr_like.engine import EngineLost, lease
-from pysr_like.model.fitted import Fitted
 from pysr_like.run import load_checkpoint, loop, stepping
 from pysr_like.run.folder import RunFolder
 
