@@ -84,10 +84,11 @@ def can_replay(engine: Engine, entries: Sequence[Recipe]) -> bool:
     return links(history, entries.names) == links_in(entries, entries.names)
 
 
-def fitness(engine: Engine, entries: Sequence[Recipe]) -> tuple[int, int]:
+def fitness(engine: Engine, entries: Sequence[Recipe]) -> tuple[int, ...]:
     """The best engine has least to replay. Next, it is the one that `jl` shares its state with."""
     replayed = set(engine.replayed)
-    return len(replayed.intersection(_ids(entries))), len(replayed.intersection(_ids(session)))
+    own = replayed.intersection(_ids(session))
+    return len(replayed.intersection(_ids(entries))), len(own), own == replayed
 
 
 def replay(engine: Engine, entries: Sequence[Recipe]) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from . import callbacks, wire
 from .journalling import (
+    Excerpt,
     cook,
     journal,
     links_in,
@@ -157,7 +158,8 @@ def _do(kind: str, *operands: Any, journalled: bool = False) -> Any:
         for needs in (part["needs"] for part in within(recipe) if "needs" in part):
             known = {entry["id"] for entry in session}
             session.extend(entry for entry in needs if entry["id"] not in known)
-        with lease(journal=session) as engine:
+        # What a loaded model has defined must not enter the effects of this session.
+        with lease(journal=Excerpt(session, None) if journalled else session) as engine:
             if not journalled:
                 reply = cook(engine, recipe)
             for statement in statements(engine, recipe) if journalled else ():

@@ -188,6 +188,10 @@ class Row(_Row, total=False):
     """One equation of a front. The optional figures need the data, so a CSV file has none."""
 
     fitted_rows: int
+    n_samples: int
+    exact: bool
+    uneven_noise: Any
+    singular: bool
     mdl: float
     validation_loss: float
     digits: int

@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import checks
 from ..data.columns import Columns
-from ..engine.schema import Compiled, CompiledOperator, Language
+from ..engine.schema import Compiled, CompiledOperator, Language, Row
 from ..equations import parse
 from ..equations.operators import is_builtin
 from ..options import Options
@@ -50,7 +50,7 @@ def _from_hall_of_fame(folder: Path, options: Options, columns: Columns, outputs
     compiled = _compiled(options, language, np.ones((1, len(columns.used)), dtype))
     compiled["operators"] += old_operators.used_in(text, compiled["operators"])
     words = vocabulary(language, compiled, columns, options)
-    fronts = [
+    fronts: list[list[Row]] = [
         [
             {
                 "tree": parse(row["equation"], words, any_builtin=True),
@@ -69,7 +69,8 @@ def _from_hall_of_fame(folder: Path, options: Options, columns: Columns, outputs
         "parameters": plain_parameters(options),
     }
     description = describe_problem(options, language, words, columns)
-    return Fitted(Checkpoint(model, dict(description), fronts, [{} for _ in fronts]), folder)
+    saved = [[dict(row) for row in front] for front in fronts]
+    return Fitted(Checkpoint(model, dict(description), saved, [{} for _ in fronts]), folder)
 
 
 def _run_folder_at(run_directory: str | os.PathLike[str]) -> Path:

@@ -151,3 +151,11 @@ def test_a_warm_start_takes_a_redefinition_and_drops_the_old_one(fit, X):
     jl.seval("shifted(p, t) = abs2(p - t) + 2.5")
     assert model.fit(X, X[:, 0]).equations_.loss.min() == 2.5
     assert b"+ 1.25" not in held(model)
+
+
+def test_a_fit_shares_its_engine_with_jl_after_another_session(fit):
+    jl.seval("of_another_session = 1")
+    journalling.session.clear()
+    jl.seval("calls = Threads.Atomic{Int}(0)")
+    fit(elementwise_loss="(p, t) -> (Threads.atomic_add!(calls, 1); abs(p - t))")
+    assert jl.seval("calls[]") > 0

@@ -74,7 +74,7 @@ def test_a_pickle_refers_to_no_class_that_may_change(quick, X):
     Path("m.pkl").write_bytes(pickle.dumps(quick(expression_spec=spec).fit(X, X[:, 0] + X[:, 1])))
     with open("m.pkl", "rb") as file:
         Recorder(file).load()
-    assert {m for m in modules if not m.startswith("numpy")} == {"pysr_like.estimator"}
+    assert {m for m in modules if not m.startswith("numpy")} == {"pysr_like.estimators.regressor"}
 
 
 def test_a_pickle_keeps_the_rows_that_the_user_kept(quick, X):
