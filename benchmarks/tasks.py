@@ -44,15 +44,24 @@ def load(path: Path, *, noise: float, units: bool, seed: int) -> list[Task]:
 
 
 def sampled(
-    law: Law, *, rows: int = 1000, noise: float = 0, units: bool = False, seed: int = 0
+    law: Law,
+    *,
+    rows: int = 1000,
+    noise: float = 0,
+    units: bool = False,
+    seed: int = 0,
+    uneven: bool = False,
 ) -> Task:
-    """Uniform rows from the ranges of a law's variables."""
+    """Rows from the ranges of a law's variables: uniform, or `uneven` and reaching far lower."""
     variables = law["variables"]
     names = [variable["name"] for variable in variables]
     low, high = np.array([[v["low"], v["high"]] for v in variables], dtype=float).T
     function = formulas.as_function(law["formula"], names)
     rng = np.random.default_rng(seed)
     X = rng.uniform(low, high, (rows, len(names)))
+    if uneven:
+        X = np.where(low > 0, X * 30 ** -rng.random(X.shape), low + (X - low) * rng.random(X.shape))
+        X = X[np.isfinite(function(X))]
     y = _with_noise(function(X), noise, rng)
     if units and "units" not in law:
         raise ValueError(f"The law {law['name']} states no units.")

@@ -70,8 +70,7 @@ def _from_hall_of_fame(folder: Path, options: Options, columns: Columns, outputs
         "parameters": plain_parameters(options),
     }
     description = describe_problem(options, language, words, columns)
-    saved = [[dict(row) for row in front] for front in fronts]
-    return Fitted(Checkpoint(model, dict(description), saved, [{} for _ in fronts]), folder)
+    return Fitted(Checkpoint(model, dict(description), fronts, [{} for _ in fronts]), folder)
 
 
 def _run_folder_at(run_directory: str | os.PathLike[str]) -> Path:

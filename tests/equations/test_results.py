@@ -131,7 +131,7 @@ def test_latex_table():
         r"Equation & Complexity & Loss & Score \\",
         r"\midrule",
         r"$y = \cos{\left(x_{0} \right)}$ & $2$ & $1.05$ & $0.0$ \\",
-        r"$y = x_{0} + 2.54 x_{1}$ & $5$ & $1.12 \cdot 10^{-15}$ & $11.5$ \\",
+        r"$y = x_{0} + 2.5382 x_{1}$ & $5$ & $1.12 \cdot 10^{-15}$ & $11.5$ \\",
     ]
 
 
@@ -167,4 +167,4 @@ def test_latex_keeps_its_brackets_when_rounding():
 
 def test_a_name_that_looks_like_a_sum_is_bracketed_in_latex():
     model = Model(front([1.0], ["150.2 * `T - T0`"], Vocabulary(("T - T0",))))
-    assert model.latex() == r"150 \cdot \left(\text{T - T0}\right)"
+    assert model.latex() == r"150.2 \cdot \left(\text{T - T0}\right)"

@@ -149,3 +149,12 @@ def test_an_objective_sees_the_tree_as_pysr_presents_it(quick, X):
     assert facts == ["sin(x0) * (x2 + 1.5)", 6, (2, 1, 0, 2, 0, 0), 2, 2, 1, 1.5, 1]
     np.testing.assert_allclose(in_x0, np.cos(X[:, 0]) * (X[:, 2] + 1.5))
     np.testing.assert_allclose(in_constant, np.sin(X[:, 0]))
+
+
+@pytest.mark.parametrize("loss", ["LogitMarginLoss()", "L1HingeLoss()", "ZeroOneLoss()"])
+def test_a_margin_loss_takes_only_labels_of_minus_one_and_one(quick, X, loss):
+    is_high = X[:, 0] > 1.5
+    with pytest.raises(ValueError, match="labels of -1 and 1"):
+        quick(elementwise_loss=loss).fit(X, is_high.astype(int))
+    model = quick(elementwise_loss=loss, model_selection="accuracy").fit(X, 2 * is_high - 1)
+    assert np.mean((model.predict(X) > 0) == is_high) > 0.9

@@ -1,38 +1,53 @@
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from matplotlib import pyplot
 from scipy.optimize import curve_fit
 
-from pysr_like.data.units import Units
-from pysr_like.equations import Equation, Front, Template, Vocabulary, parse
-from pysr_like.equations.operators import BUILTINS
-from pysr_like.estimators.analysis import AnalysisMixin
-from pysr_like.report import assess
+from pysr_like import PySRRegressor, TemplateExpressionSpec
+from pysr_like.engine import lease
+from pysr_like.equations import Equation, parse
 
-OPERATORS = [(name, BUILTINS[name].arities[0]) for name in [*"+-*/^", "exp", "sin", "tan", "log"]]
 DECAY = ["1.0", "2 / (x + 1)", "2 * exp(-1 * x)", "2 * exp(-1 * x) + 0.1 * sin(3 * z) + 0.1 * z"]
 
 
-class Model(AnalysisMixin):
-    """A front of given forms, with constants that SciPy fits."""
+def given_front(texts, X, y, rule="mdl", weights=None, tune=True, loss=None, **given):
+    """A model whose front has these forms, with constants from SciPy and figures from the core."""
+    names = given.pop("names", ("x", "z", *(f"u{i}" for i in range(X.shape[1] - 2))))
+    model = PySRRegressor(
+        binary_operators=[*"+-*/^"],
+        unary_operators=["exp", "sin", "tan", "log"],
+        elementwise_loss=loss,
+        model_selection=rule,
+        niterations=0,
+        guesses=["1.0"],
+        progress=False,
+        temp_equation_file=True,
+    ).fit(X, y, weights=weights, variable_names=list(names), **given)
+    fitted, vocabulary, rows = model._fitted, model.fronts_[0].vocabulary, []
+    for text in texts:
+        equation = Equation(parse(text, vocabulary), vocabulary)
+        if tune and equation.constants:
+            equation, model.covariance = tuned(equation, X, y, weights)
+        error = np.average(abs(equation(X) - y) ** 2, weights=weights)
+        rows.append({"tree": equation.tree, "complexity": len(equation.tree), "loss": error})
+    task = {
+        "description": fitted.description,
+        "X": X,
+        "X_val": given.get("X_val"),
+        "outputs": [{"y": y, "weights": weights, "y_val": given.get("y_val")}],
+    }
+    with lease() as engine:
+        fronts = engine.request("assess", task | {"fronts": [rows]})
+    model._adopt(replace(fitted, run=replace(fitted.run, fronts=fronts)))
+    return model
 
-    parsimony = 0.0
 
-    def __init__(self, texts, X, y, rule="mdl", weights=None, units=None, tune=True, **options):
-        names = options.pop("names", ("x", "z", *(f"u{i}" for i in range(X.shape[1] - 2))))
-        vocabulary = Vocabulary(names, OPERATORS, **options.pop("vocabulary", {}))
-        rows = []
-        for text in texts:
-            equation = Equation(parse(text, vocabulary), vocabulary)
-            if tune and equation.constants:
-                equation, self.covariance = tuned(equation, X, y, weights)
-            loss = np.average(abs(equation(X) - y) ** 2, weights=weights)
-            rows.append({"tree": equation.tree, "complexity": len(equation.tree), "loss": loss})
-        rows = assess(rows, vocabulary, X, y, weights, **options)
-        self.fronts_, self.model_selection = [Front(rows, vocabulary, units=units)], rule
+def held_out(rows=300):
+    return dict(zip(("X_val", "y_val"), decay(rows, seed=1), strict=True))
 
 
 def tuned(equation, X, y, weights):
@@ -60,7 +75,7 @@ def close_figures():
 
 @pytest.mark.parametrize("rule", ["mdl", "knee", "validation"])
 def test_rules_pick_the_law_over_a_closer_fit(rule):
-    model = Model(DECAY, *decay(), rule, validation=decay(3000, seed=1))
+    model = given_front(DECAY, *decay(), rule, **held_out(3000))
     assert model.equations_["loss"].argmin() == 3
     assert model.get_best().name == 2
 
@@ -68,7 +83,7 @@ def test_rules_pick_the_law_over_a_closer_fit(rule):
 def test_description_length_of_a_line_by_hand():
     X, y = decay()
     y = 2 * X[:, 0] + np.random.default_rng(1).normal(size=300)
-    model = Model(["2 * x"], X, y)
+    model = given_front(["2 * x"], X, y)
     slope, noise = model.constants()["value"][0], model.get_best()["loss"] ** 0.5
     step = np.sqrt(12 * noise**2 / np.sum(X[:, 0] ** 2))
     expected = 3 * np.log(12) + np.log(2 * slope / step) + 300 * np.log(noise / y.std())
@@ -81,7 +96,7 @@ def test_description_length_ignores_the_unit_of_y(scale):
 
     def length(factor):
         text = f"{2.5 * factor} * exp(-1.3 * x) + {0.01 * factor} * z^2"
-        return Model([text], X, y * factor, tune=False).get_best()["mdl"]
+        return given_front([text], X, y * factor, tune=False).get_best()["mdl"]
 
     assert length(scale) == pytest.approx(length(1))
 
@@ -89,18 +104,18 @@ def test_description_length_ignores_the_unit_of_y(scale):
 def test_rounding_errors_earn_no_larger_equation():
     X = decay()[0]
     y = X[:, 0] / 3 + X[:, 1] / 3
-    model = Model(["(x + z) / 3", "x / 3 + z / 3"], X, y, tune=False)
+    model = given_front(["(x + z) / 3", "x / 3 + z / 3"], X, y, tune=False)
     assert model.equations_["loss"][0] > model.equations_["loss"][1] == 0
     assert model.get_best().name == 0
 
 
-@pytest.mark.parametrize(("rows", "tolerance"), [(12, 1e-4), (300, 1e-4), (40_000, 0.05)])
+@pytest.mark.parametrize("rows", [12, 300, 40_000])
 @pytest.mark.parametrize("weighted", [False, True])
-def test_standard_errors_match_scipy(rows, tolerance, weighted):
+def test_standard_errors_match_scipy(rows, weighted):
     X, y = decay(rows)
-    model = Model(DECAY[2:3], X, y, weights=10 + 30 * X[:, 1] if weighted else None)
+    model = given_front(DECAY[2:3], X, y, weights=10 + 30 * X[:, 1] if weighted else None)
     expected = np.sqrt(np.diag(model.covariance))
-    np.testing.assert_allclose(model.constants()["standard_error"], expected, rtol=tolerance)
+    np.testing.assert_allclose(model.constants()["standard_error"], expected, rtol=1e-4)
 
 
 def test_noise_of_a_percentage_fools_neither_the_pick_nor_the_errors():
@@ -109,7 +124,7 @@ def test_noise_of_a_percentage_fools_neither_the_pick_nor_the_errors():
         rng = np.random.default_rng(seed)
         X = np.exp(rng.normal(size=(200, 2)) * 1.5)
         y = 3 * X[:, 0] * (1 + 0.02 * rng.normal(size=200))
-        model = Model(["1 * x", "1 * x + 0.001 * x * x"], X, y)
+        model = given_front(["1 * x", "1 * x + 0.001 * x * x"], X, y)
         assert model.get_best().name == 0
         assert "uneven_noise" in model.diagnose()
         value, error, *_ = model.constants().iloc[0]
@@ -117,36 +132,39 @@ def test_noise_of_a_percentage_fools_neither_the_pick_nor_the_errors():
     assert 0.7 < np.std(misses) < 1.3
 
 
-def test_standard_errors_through_the_engine():
-    def evaluate(tree, X):
-        return tree[0][1] * np.exp(tree[1][1] * X[:, 0])
-
+def test_standard_errors_of_a_template_s_parameters():
     X, y = decay()
-    direct = Model(DECAY[2:3], X, y)
-    template = Template({}, {"p": 2})
-    text = {"p": direct.constants()["value"]}
-    model = Model([text], X, y, tune=False, vocabulary={"template": template, "evaluate": evaluate})
-    assert model.constants()["standard_error"].tolist() == pytest.approx(
-        direct.constants()["standard_error"].tolist()
+    spec = TemplateExpressionSpec(
+        combine="p[1] * exp(p[2] * f(x))",
+        expressions=["f"],
+        variable_names=["x"],
+        parameters={"p": 2},
     )
+    model = PySRRegressor(expression_spec=spec, maxsize=1, niterations=2, progress=False)
+    direct = given_front(DECAY[2:3], X, y).constants()
+    found = model.fit(X[:, :1], y).constants()
+    for column in ("best_fit", "standard_error"):
+        np.testing.assert_allclose(found[column], direct[column], rtol=1e-4)
 
 
 def test_constants_that_stand_in_for_each_other_have_no_bound():
-    model = Model(["1.25 * exp(-1.3 * x) * 2"], *decay(), tune=False)
+    model = given_front(["1.25 * exp(-1.3 * x) * 2"], *decay(), tune=False)
     assert np.isinf(model.constants()["standard_error"]).tolist() == [True, False, True]
     assert "1.25, 2.0" in model.diagnose()["loose_constants"]
 
 
 def test_no_standard_errors_are_claimed_under_another_loss():
-    model = Model(DECAY, *decay(), validation=decay(), loss=lambda trees, X, y: [4, 3, 2, np.nan])
-    assert model.equations_["validation_loss"].tolist() == [4, 3, 2, np.inf]
+    held = held_out()
+    model = given_front(DECAY, *decay(), loss="L1DistLoss()", **held)
+    misses = [np.mean(abs(model.predict(held["X_val"], i) - held["y_val"])) for i in range(4)]
+    np.testing.assert_allclose(model.equations_["validation_loss"], misses)
     with pytest.warns(UserWarning, match="squared error"):
         assert model.constants()["standard_error"].isna().all()
     assert model.get_best().name == 2
 
 
 def test_figures_are_plain_data_and_survive_a_pickle():
-    model = Model(DECAY, *decay(), units=Units.parse(["ms", "m"], "mV", 2, 1))
+    model = given_front(DECAY, *decay(), X_units=["ms", "m"], y_units="mV")
     rows = model.fronts_[0].rows
     assert json.loads(json.dumps(rows)) == rows
     assert pickle.loads(pickle.dumps(model)).constants()["unit"].tolist() == ["mV", "1/ms"]
@@ -154,28 +172,29 @@ def test_figures_are_plain_data_and_survive_a_pickle():
 
 def test_latex_has_as_many_digits_as_the_fit_needs():
     X = decay()[0] + 1958
-    model = Model(["x - 1958.25"], X, X[:, 0] - 1958.25, tune=False)
+    model = given_front(["x - 1958.25"], X, X[:, 0] - 1958.25, tune=False)
     assert model.latex() == "x - 1958.25"
     assert model.latex(precision=3) == r"x - 1.96 \cdot 10^{3}"
-    assert Model(DECAY, *decay()).latex() == "2.50 e^{- 1.30 x}"
+    assert given_front(DECAY, *decay()).latex() == "2.50 e^{- 1.30 x}"
 
 
 def test_a_sound_fit_has_a_clean_diagnosis():
-    diagnosis = Model(DECAY, *decay(), validation=decay(seed=1)).diagnose()
+    diagnosis = given_front(DECAY, *decay(), **held_out()).diagnose()
     assert (dict(diagnosis), str(diagnosis)) == ({}, "No sign of trouble found.")
 
 
 def test_diagnosis_of_the_data():
-    assert "few_rows" in Model(DECAY[:3], *decay(20)).diagnose()
+    assert "few_rows" in given_front(DECAY[:3], *decay(20)).diagnose()
     assert (
-        "leaves out 11 of 12" in Model(DECAY, *decay(columns=12)).diagnose()["irrelevant_columns"]
+        "leaves out 11 of 12"
+        in given_front(DECAY, *decay(columns=12)).diagnose()["irrelevant_columns"]
     )
-    assert "no_knee" in Model(DECAY, *decay(noise=5)).diagnose()
+    assert "no_knee" in given_front(DECAY, *decay(noise=5)).diagnose()
 
 
 def test_diagnosis_of_overfitting():
     X, y = decay()
-    model = Model(DECAY, X, y + 0.03 * X[:, 1] - 0.05, "accuracy", validation=decay(seed=1))
+    model = given_front(DECAY, X, y + 0.03 * X[:, 1] - 0.05, "accuracy", **held_out())
     assert "The chosen one is among them" in model.diagnose()["validation_rises"]
 
 
@@ -194,18 +213,18 @@ def test_diagnosis_of_overfitting():
 def test_diagnosis_of_singularities(text, singular):
     X, y = decay()
     X[:, 1] += X[:, 0]
-    assert ("singularity" in Model([text], X, y, tune=False).diagnose()) == singular
+    assert ("singularity" in given_front([text], X, y, tune=False).diagnose()) == singular
 
 
 def test_diagnosis_of_units():
-    units = Units.parse(["km", "m"], "°C", 2, 1)
+    units = {"X_units": ["km", "m"], "y_units": "°C"}
     assert {"mixed_scales", "shifted_zero"} <= set(
-        Model(["2 * (x + z)"], *decay(), units=units).diagnose()
+        given_front(["2 * (x + z)"], *decay(), **units).diagnose()
     )
 
 
 def test_plot_front_marks_the_knee_and_the_pick():
-    model = Model(DECAY, *decay(), "accuracy")
+    model = given_front(DECAY, *decay(), "accuracy")
     given = pyplot.subplots()[1]
     assert model.plot_front(ax=given) is given
     marks = {line.get_label(): line.get_xdata().tolist() for line in given.lines}
@@ -214,7 +233,7 @@ def test_plot_front_marks_the_knee_and_the_pick():
 
 def test_plot_fit_shows_the_residuals():
     X, y = decay()
-    model = Model(DECAY, X, y)
+    model = given_front(DECAY, X, y)
     below = model.plot_fit(X, y).figure.axes[1]
     residuals = y - model.get_best()["lambda_format"](X)
     np.testing.assert_array_equal(below.collections[0].get_offsets()[:, 1], residuals)
@@ -222,7 +241,7 @@ def test_plot_fit_shows_the_residuals():
 
 def test_names_stay_text_in_the_tree_and_the_notebook():
     names = ("$\\oops$", "<script>")
-    model = Model(["`$\\oops$` * `<script>`"], *decay(), names=names)
+    model = given_front(["`$\\oops$` * `<script>`"], *decay(), names=names)
     ax = model.plot_tree()
     ax.figure.canvas.draw()
     assert [text.get_text() for text in ax.texts] == ["×", *names]

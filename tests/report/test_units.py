@@ -1,7 +1,10 @@
+import numpy as np
 import pytest
 
+from pysr_like import PySRRegressor
 from pysr_like.data.units import Units
-from pysr_like.equations import Equation, Vocabulary, parse
+from pysr_like.equations import Front, parse
+from pysr_like.estimators.remote import Remote
 from pysr_like.report.constant_units import constant_units
 
 
@@ -63,9 +66,18 @@ def test_reach():
 
 
 def solve(text, X_units, y_units):
-    vocabulary = Vocabulary(("a", "b"))
-    equation = Equation(parse(text, vocabulary, any_builtin=True), vocabulary)
-    return constant_units(equation, Units.parse(X_units, y_units, 2, 1))
+    model = PySRRegressor(
+        binary_operators=[*"+-*/^", "max", ">"],
+        unary_operators=["exp", "sqrt", "sin"],
+        niterations=0,
+        guesses=["1.0"],
+        progress=False,
+    ).fit(np.eye(2), [1, 2], variable_names=["a", "b"], X_units=X_units, y_units=y_units)
+    vocabulary, units = model.fronts_[0].vocabulary, model.fronts_[0].units
+    tree = parse(text, vocabulary)
+    row = {"tree": tree, "complexity": 1, "loss": 1.0}
+    row["units"] = Remote(model._fitted.description).units(tree)
+    return constant_units(Front([row], vocabulary, units=units), 0)
 
 
 @pytest.mark.parametrize(

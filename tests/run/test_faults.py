@@ -1,5 +1,6 @@
 """Faults in mid-search. The clocks here only keep a failing test from hanging."""
 
+import itertools
 import os
 import random
 import signal
@@ -13,10 +14,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
-from pysr_like.model.fitted import Fitted
 
 from pysr_like import PySRRegressor
 from pysr_like.engine import EngineLost, lease
+from pysr_like.estimators.fitted import Fitted
 from pysr_like.run import load_checkpoint, loop, stepping
 from pysr_like.run.folder import RunFolder
 
@@ -116,6 +117,32 @@ def test_kill_9_while_saving_leaves_a_checkpoint_and_no_engine(has_ended):
         process.kill()
     assert engines and all(map(has_ended, engines))
     assert len(PySRRegressor.from_file(run_directory="outputs/run").equations_) > 1
+
+
+def test_the_first_checkpoint_of_a_killed_run_is_a_whole_model():
+    with start("model.set_params(niterations=10**9, model_selection='mdl').fit(X, y)") as process:
+        wait_for(CHECKPOINT)
+        process.kill()
+    model = PySRRegressor.from_file("outputs/run")
+    assert model.get_best().name == model.equations_["mdl"].argmin()
+    assert model.constants(-1)["standard_error"].notna().any()
+    assert all("digits" in row for row in model.fronts_[0].rows)
+
+
+def test_a_front_that_outlives_its_engine_is_a_whole_model(regressor, table, monkeypatch):
+    step, calls = stepping.LocalSteps.step, itertools.count()
+
+    def step_or_die(steps, *arguments):
+        if next(calls) == 2:
+            os.kill(steps.engine.pid, signal.SIGKILL)
+        return step(steps, *arguments)
+
+    monkeypatch.setattr(stepping.LocalSteps, "step", step_or_die)
+    model = regressor(niterations=ENDLESS)
+    with pytest.raises(EngineLost):
+        model.fit(*table)
+    assert_front_is_kept(model, *table)
+    assert model.constants(-1)["standard_error"].notna().any()
 
 
 @pytest.mark.parametrize(
@@ -279,11 +306,3 @@ def test_a_fit_needs_no_working_folder(run_python, tmp_path):
     """
     assert "working folder has been deleted" in run_python(PRELUDE + textwrap.dedent(source))
     assert load_checkpoint("run").fronts[0]
-
-
-def test_the_engines_notices_become_warnings(regressor, table, monkeypatch):
-    begin = stepping.LocalSteps.start
-    notices = {"notices": ["The islands could not be read."]}
-    monkeypatch.setattr(stepping.LocalSteps, "start", lambda *given: begin(*given) | notices)
-    with pytest.warns(UserWarning, match="islands could not be read"):
-        regressor(niterations=0).fit(*table)

@@ -14,7 +14,6 @@ import pandas as pd
 import pytest
 
 from pysr_like import PySRRegressor, TensorBoardLoggerSpec, jl
-from pysr_like.engine import journal
 from pysr_like.run import hall_of_fame, load_checkpoint, read_hall_of_fame
 from pysr_like.run.tensorboard import pareto_volume
 
@@ -135,8 +134,9 @@ def test_a_checkpoint_holds_no_python_object_and_loading_starts_no_julia(
         return 1
 
     jl.from_python = marked_function
-    regressor().fit(*table)
-    assert b"marked_function" in pickle.dumps(journal())
+    loss = "uses_python(p, t) = from_python === nothing ? 0.0 : (p - t)^2"
+    model = regressor(elementwise_loss=loss).fit(*table)
+    assert b"marked_function" in pickle.dumps(model)
     assert b"marked_function" not in CHECKPOINT.read_bytes()
     source = """
     import psutil

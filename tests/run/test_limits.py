@@ -141,3 +141,19 @@ def test_a_search_with_a_template_goes_on_exactly(regressor, table, rows):
     whole = rows(regressor(expression_spec=spec, niterations=3, run_id="whole").fit(*table))
     model = regressor(expression_spec=spec, niterations=1, warm_start=True).fit(*table)
     assert rows(model.set_params(niterations=2).fit(*table)) == whole != []
+
+
+def test_with_no_time_each_output_is_no_worse_than_its_mean(regressor, table):
+    X, y = table
+    Y = np.outer(y, np.arange(1, 21)) + 100
+    model = regressor(niterations=0).fit(X, Y)
+    assert (np.mean((model.predict(X) - Y) ** 2, axis=0) <= Y.var(axis=0) * (1 + 1e-9)).all()
+
+
+def test_a_resume_that_cannot_read_its_islands_says_so_and_keeps_the_front(regressor, table):
+    model = regressor(warm_start=True).fit(*table)
+    before = model.equations_.loss.min()
+    model._fitted.run.states[0]["search"]["islands"][0] = {"kind": "of a later version"}
+    with pytest.warns(UserWarning, match="islands could not be read"):
+        model.set_params(niterations=0).fit(*table)
+    assert model.equations_.loss.min() <= before * (1 + 1e-9)

@@ -1,0 +1,135 @@
+"""What does each move and family of features earn? Switch it off, and count the iterations.
+
+python -m benchmarks.ablation benchmarks/laws/development.json outputs/random.json
+python -m benchmarks.ablation benchmarks/laws/development.json --only add_wave bell+shifted_log
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks import formulas, methods, tasks
+from pysr_like import PySRRegressor
+
+Tuning = dict[str, Any]
+
+MOVES = """add_term replace_factors open_bracket add_power add_wave delete_part free_powers
+change_power change_column change_curve change_function bend_sum add_constant perturb rewrite
+redraw_block cut_across"""
+CHANCES = """crossover refit_family shrink_first known_prefactor narrow_mask monomial_block bell
+shifted_log centred_function round_scale argument_from_parts sum_with_logarithms dense_ratio"""
+KINDS = {
+    "term_odds": "product_term mixed_term factor_term two_factor_term",
+    "argument_odds": "column_argument product_argument pair_argument mixed_argument",
+    "binomial_odds": "pair_bracket squares_bracket saturation function_bracket product_bracket",
+    "block_odds": "polynomials monomials random_blocks",
+    "rewrite_kind_odds": "factor_out divide_through expand push_inside regroup_logs shift_phase",
+}
+FAMILIES = """none:product none:sum none:ratio inverse:sum root:sum exp:sum function:product
+none:product none:sum none:ratio function:sum root:ratio exp:ratio function:ratio none:product"""
+
+
+def switches() -> dict[str, Tuning]:
+    """By name, the core's settings that leave one thing out. None keeps a default."""
+    found: dict[str, Tuning] = {move: {f"{move}_odds": 0.0} for move in MOVES.split()}
+    found |= {name: {name: 0.0} for name in CHANCES.split()}
+    for setting, text in KINDS.items():
+        names = text.split()
+        found |= {n: {setting: [0.0 if n == other else None for other in names]} for n in names}
+    families = [family.split(":") for family in FAMILIES.split()]
+    for part in ("product", "ratio", "inverse", "root", "exp", "function"):
+        found[f"{part}_family"] = {"families": [f for f in families if part not in f]}
+    return found | {"own_features": {"own_features": [0, 0]}}
+
+
+def combined(names: list[str]) -> Tuning:
+    """The settings that leave all of these out at once."""
+    tuning: Tuning = {}
+    for name in names:
+        for setting, value in switches()[name].items():
+            earlier = tuning.get(setting, value)
+            if setting == "families":
+                value = [family for family in value if family in earlier]
+            elif isinstance(value, list):
+                value = [
+                    old if new is None else new for old, new in zip(earlier, value, strict=True)
+                ]
+            tuning[setting] = value
+    return tuning
+
+
+@dataclass(frozen=True)
+class Trial:
+    kind: str
+    table: tasks.Table
+    maxsize: int
+    # The loss of the law itself.
+    goal: float
+
+
+def trials_of(law: tasks.Law) -> Iterator[Trial]:
+    """A law on uniform rows, on rows that span decades, and with noise."""
+    names = [variable["name"] for variable in law["variables"]]
+    function = formulas.as_function(law["formula"], names)
+    for kind, options in {
+        "clean": {},
+        "uneven": {"uneven": True},
+        "noisy": {"noise": 0.01},
+    }.items():
+        table = tasks.sampled(law, **options).table
+        goal = np.mean((function(table.X) - table.y) ** 2) + 1e-18 * np.mean(table.y**2)
+        # Amid noise, a long approximation would reach the law's loss too.
+        tight = int(1.2 * formulas.size(law["formula"], names)) + 2
+        yield Trial(kind, table, min(tight, 35) if kind == "noisy" else 35, float(goal))
+
+
+def iterations(trial: Trial, tuning: Tuning, seed: int, most: int) -> int:
+    """Those taken to fit as well as the law does. A failure counts as twice the `most`."""
+    options = methods.shared_options(trial.table, methods.Budget(600, trial.maxsize, seed))
+    options |= {"niterations": most, "early_stop_condition": trial.goal}
+    model = type("Tuned", (PySRRegressor,), {"_tuning": tuning})(**options)
+    search = model.fit(trial.table.X, trial.table.y)._fitted.run.states[0]["search"]
+    if model.equations_["loss"].min() > trial.goal:
+        return 2 * most
+    return search["satisfied_at"] or search["steps"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("laws", type=Path, nargs="+", help="JSON files of laws")
+    parser.add_argument("--only", nargs="+", help="switches; those joined by + act together")
+    parser.add_argument("--iterations", type=int, default=24)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    laws = [law for path in args.laws for law in json.loads(path.read_text())]
+
+    def run(trials: list[Trial], tuning: Tuning, seed: int) -> formulas.Array:
+        return np.array([iterations(trial, tuning, seed, args.iterations) for trial in trials])
+
+    # What is found at once, or never, tells nothing. Another seed decides which those are.
+    trials = [trial for law in laws for trial in trials_of(law)]
+    pilot = run(trials, {}, args.seed + 1000)
+    trials = [t for t, took in zip(trials, pilot, strict=True) if 2 < took <= args.iterations]
+    kinds = np.array([trial.kind for trial in trials])
+    usual = np.log([run(trials, {}, args.seed + offset) for offset in (2000, 3000, 4000)])
+    found = np.mean(np.sum(usual <= np.log(args.iterations), axis=1))
+    print(f"{len(trials)} trials of {len(pilot)}; with nothing off, {found:.0f} are found.")
+    print(f"{'without':<22} found  iterations  {'  '.join(dict.fromkeys(kinds))}")
+    for name in args.only or switches():
+        took = run(trials, combined(name.split("+")), args.seed)
+        rises = np.log(took) - usual.mean(axis=0)
+        ratio, error = np.exp(rises.mean()), rises.std() / np.sqrt(len(rises))
+        parts = "   ".join(f"{np.exp(rises[kinds == k].mean()):.2f}" for k in dict.fromkeys(kinds))
+        count = np.sum(took <= args.iterations)
+        print(f"{name:<22} {count:5}  {ratio:.2f} ± {ratio * error:.2f}  {parts}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
