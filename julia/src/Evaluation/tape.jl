@@ -49,7 +49,8 @@ function Tape(language::Language, columns::Vector{Vector{Float64}}, capacity::In
     extended = Language(numbers(Float64), [own; BUILTIN_OPERATORS], failures, lock)
     frame = Frame{Float64}(maximum(op -> op.arity, extended.operators))
     frame.rows = capacity
-    return Tape(extended, columns, capacity, 0, capacity, frame, [], [], [], [], [], [], [], is_single ? 1e-3 : 1e-7, 0.0)
+    step = is_single ? 1e-3 : 1e-7
+    return Tape(extended, columns, capacity, 0, capacity, frame, [], [], [], [], [], [], [], step, 0.0)
 end
 
 "A user's single-precision operator, called on doubles."

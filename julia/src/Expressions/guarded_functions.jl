@@ -36,7 +36,7 @@ function real_power(x::AbstractFloat, y::AbstractFloat)
 end
 real_power(x, y) = x^y
 
-@inline real_sqrt(x::AbstractFloat) = Base.sqrt_llvm(x)
+@inline real_sqrt(x::AbstractFloat) = Core.Intrinsics.sqrt_llvm(x)
 real_sqrt(x) = sqrt(x)
 
 erf(x::AbstractFloat) = oftype(x, ccall((:erf, Base.libm_name), Float64, (Float64,), x))

@@ -23,7 +23,7 @@ Base.@kwdef struct Properties
     units::UnitRule = PURE
     "The power of its argument that it gives, under `POWER_OF`."
     power::Float64 = 1.0
-    "Its inverse and the derivative of that."
+    "Its inverse and, but for its sign, the derivative of that."
     inverse::Union{Nothing,NTuple{2,Function}} = nothing
     "1 if it is even, -1 if it is odd, and 0 if that is not to be used."
     parity::Int = 0

@@ -1,4 +1,4 @@
-# One spelling for each formula: like terms and factors merged, constants fold_constants, needless brackets
+# One spelling for each formula: like terms and factors merged, constants folded, needless brackets
 # gone. Every rule keeps the formula's value wherever that is valid.
 
 function normalize!(ops::OperatorSet, sum::Sum)::Sum

@@ -1,4 +1,7 @@
-"What all the rows say of one equation of numbers. It travels with the equation, which can then be judged without its data."
+"""
+What all the rows say of one equation of numbers. It travels with the equation, which can then be judged
+without its data.
+"""
 struct Assessment
     description_length::Float64
     "The rows that carry weight."
@@ -56,11 +59,14 @@ function linearization(system::LeastSquares, job::Job, coordinates::Coordinates,
     (; problem), (; tree, origin) = job, coordinates
     count = table_rows(problem) * (is_real(problem.language.domain) ? 1 : 2)
     copy!(system.held, immovable(job, coordinates))
-    shape = @something known shortest_shape(noise_shapes(system, origin, count, median_prediction(problem, tree)), count)
+    shape = @something(
+        known, shortest_shape(noise_shapes(system, origin, count, median_prediction(problem, tree)), count)
+    )
     found = triangles(system, origin, shape, is_uneven(shape) ? [0, -1, 1] : [0])
     found === nothing && return nothing
     precision = system isa Fitter ? 4e-9 : 100difference_step(problem.language, true)^2
-    return Linearization(count, .!system.held, shape, found[1], get(found, 2, found[1]), get(found, 3, nothing), precision)
+    plain, standardized, noisy = found[1], get(found, 2, found[1]), get(found, 3, nothing)
+    return Linearization(count, .!system.held, shape, plain, standardized, noisy, precision)
 end
 
 table_rows(problem::Problem) = shared(() -> weighted_rows(problem.data), problem, :table_rows)::Int
@@ -68,7 +74,10 @@ table_rows(problem::Problem) = shared(() -> weighted_rows(problem.data), problem
 "An inexact equation's noise counts as at least this many roundings, so that an exact one is always shorter."
 const INEXACT_ROUNDINGS = 4
 
-function assess(system::LeastSquares, problem::Problem, coordinates::Coordinates, linear::Linearization, exact::Bool, rounding::Float64)
+function assess(
+    system::LeastSquares, problem::Problem, coordinates::Coordinates, linear::Linearization, exact::Bool,
+    rounding::Float64,
+)
     (; tree, origin, language), (; count, free, shape) = coordinates, linear
     # The search took the noise as even. Without this refit, a needless term would get the credit for
     # undoing the bias that the largest rows put on the true law's constants.
@@ -77,20 +86,25 @@ function assess(system::LeastSquares, problem::Problem, coordinates::Coordinates
     pulls = column_lengths(linear.standardized) .* free
     nats = tree_length(problem, tree) + constants_length(coordinates, noise ./ (pulls .* sqrt(count))) + shape.cost
     nats += count * residual_length(problem, exact ? 0.0 : noise)
-    errors, best_fits = problem.criterion.loss isa SquaredError ? constant_errors(system, coordinates, linear, noise, exact) : (nothing, nothing)
+    has_errors = problem.criterion.loss isa SquaredError
+    errors, best_fits = has_errors ? constant_errors(system, coordinates, linear, noise, exact) : (nothing, nothing)
     digits = printed_digits(language, origin, pulls, exact ? EXACT_PRINT_ROUNDINGS * rounding : noise / 2, exact)
     singular = is_real(language.domain) && has_pole(problem, tree)
+    freedom = count - rank(Solution(linear.plain, free, linear.precision))
     return Assessment(
-        isnan(nats) ? Inf : nats, table_rows(problem), exact, is_uneven(shape), singular, digits, errors, best_fits, count - sum(free),
+        isnan(nats) ? Inf : nats, table_rows(problem), exact, is_uneven(shape), singular, digits, errors, best_fits,
+        freedom,
     )
 end
 
 "For each constant, its standard error and its least-squares value."
-function constant_errors(system::LeastSquares, coordinates::Coordinates, linear::Linearization, noise::Float64, exact::Bool)
+function constant_errors(
+    system::LeastSquares, coordinates::Coordinates, linear::Linearization, noise::Float64, exact::Bool
+)
     (; tree, origin, ranges), (; count, free) = coordinates, linear
     solution = Solution(linear.plain, free, linear.precision)
     best, solution = exact ? (origin, solution) : best_solution(system, origin, solution, linear)
-    variance = (is_uneven(linear.shape) || exact ? noise^2 : solution.unexplained) / max(count - sum(free), 0)
+    variance = (is_uneven(linear.shape) || exact ? noise^2 : solution.unexplained) / max(count - rank(solution), 0)
     errors = ifelse.(free, standard_errors(solution, variance, linear.noisy), NaN)
     best_fits = Any[node.value for node in something(tree_at(coordinates, best), tree) if has_value(node)]
     return Float64[sqrt(sum(abs2, errors[range])) for range in ranges if !isempty(range)], best_fits
@@ -115,7 +129,9 @@ end
 const EXACT_DIGITS, EXACT_PRINT_ROUNDINGS = 7, 1e11
 
 "Enough digits to move the values by no more than `allowed`, and no more than the constants have."
-function printed_digits(language::Language, constants::Vector{Float64}, pulls::Vector{Float64}, allowed::Float64, exact::Bool)
+function printed_digits(
+    language::Language, constants::Vector{Float64}, pulls::Vector{Float64}, allowed::Float64, exact::Bool
+)
     leverage = sum(pulls .* abs.(constants); init=0.0)
     needed = ceil(Int, clamp(1 + log10(leverage / 2allowed), exact ? EXACT_DIGITS : 1, 17))
     stored(x) = has_narrow_floats(language.domain.type) ? Float64(Float32(x)) : x

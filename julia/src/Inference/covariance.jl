@@ -69,17 +69,20 @@ struct Solution
     unbounded::BitVector
 end
 
+"How many constants, or combinations of them, the data pin down."
+rank(solution::Solution) = size(solution.spread, 2)
+
 "Solve by singular values, of which those below `precision` count as zero."
 function Solution(R::Matrix{Float64}, free::BitVector, precision::Float64)
     lengths, k = column_lengths(R), length(free)
     used, unbounded = findall(free .& (lengths .> 0)), free .& (lengths .== 0)
     isempty(used) && return Solution(zeros(k), sum(abs2, R[:, end]), zeros(k, 0), unbounded)
     (; U, S, V) = svd(R[:, used] ./ lengths[used]')
-    rank = count(>(precision), S)
-    spread = zeros(k, rank)
-    spread[used, :] = V[:, 1:rank] ./ S[1:rank]' ./ lengths[used]
-    unbounded[used] = vec(sum(abs2, V[:, (rank + 1):end]; dims=2)) .> UNSEEN_SHARE^2
-    step = spread * (U[:, 1:rank]' * R[:, end])
+    seen = count(>(precision), S)
+    spread = zeros(k, seen)
+    spread[used, :] = V[:, 1:seen] ./ S[1:seen]' ./ lengths[used]
+    unbounded[used] = vec(sum(abs2, V[:, (seen + 1):end]; dims=2)) .> UNSEEN_SHARE^2
+    step = spread * (U[:, 1:seen]' * R[:, end])
     return Solution(step, sum(abs2, R[:, end] - R[:, 1:k] * step), spread, unbounded)
 end
 
@@ -90,5 +93,6 @@ For uneven noise, `noisy` is the triangle of the rows times their noise (White's
 function standard_errors(solution::Solution, variance::Float64, noisy::Union{Nothing,Matrix{Float64}})
     (; spread, unbounded) = solution
     influence = noisy === nothing ? spread : spread * (noisy[:, 1:(end - 1)] * spread)'
-    return [unbounded[j] ? Inf : sqrt(variance * sum(abs2, view(influence, j, :); init=0.0)) for j in eachindex(unbounded)]
+    spread_of(j) = sqrt(variance * sum(abs2, view(influence, j, :); init=0.0))
+    return [unbounded[j] ? Inf : spread_of(j) for j in eachindex(unbounded)]
 end

@@ -24,7 +24,9 @@ end
 
 even_noise(size::Float64, cost::Float64=0.0) = NoiseShape(size, cost, Inf, 1.0, 1.0)
 is_uneven(shape::NoiseShape) = isfinite(shape.unit)
-@inline row_noise(shape::NoiseShape, value::Float64) = real_sqrt(abs2(value / shape.unit) + abs2(shape.floor)) / shape.norm
+@inline function row_noise(shape::NoiseShape, value::Float64)
+    return real_sqrt(abs2(value / shape.unit) + abs2(shape.floor)) / shape.norm
+end
 
 "The shapes that might describe the residuals of `count` numbers: first even and normal, then Laplace, then growing."
 function noise_shapes(system::LeastSquares, point::Vector{Float64}, count::Int, median::Float64)
@@ -39,7 +41,7 @@ function noise_shapes(system::LeastSquares, point::Vector{Float64}, count::Int, 
     end
     is_valid || return [even_noise(NaN)]
     norms = exp.(logs ./ 2count)
-    growing = [NoiseShape(norms[k] * sqrt(scaled[k]), SHAPE_COST, median, NOISE_FLOORS[k], norms[k]) for k in eachindex(norms)]
+    growing = NoiseShape.(norms .* sqrt.(scaled), SHAPE_COST, median, NOISE_FLOORS, norms)
     return [even_noise(sqrt(sums[1])); even_noise(LAPLACE * sums[2] / sqrt(count), SHAPE_COST); growing]
 end
 

@@ -22,7 +22,10 @@ end
 "A Pareto front: complexity rises and penalized loss falls."
 const Archive = Vector{Member}
 
-"The least gain that counts, as a share of the loss: where fitted constants can turn more nodes into a trifle, and elsewhere."
+"""
+The least gain that counts, as a share of the loss: where fitted constants can turn more nodes into a
+trifle, and elsewhere.
+"""
 const LEAST_FITTED_GAIN, LEAST_GAIN = 1e-4, 1e-7
 
 "The loss that another equation must beat, so that a gain at rounding level earns nothing."
@@ -31,12 +34,14 @@ function loss_to_beat(floor::Floor, loss::Float64, larger::Bool)
     if is_within_rounding(floor, loss)
         return loss <= floor.perfect ? -Inf : floor.perfect + excess(floor, loss) * (larger ? 0.5 : 0.99)
     end
-    return loss - floor.rounding / 2 - (larger && floor.fits_noise ? LEAST_FITTED_GAIN : LEAST_GAIN) * excess(floor, loss)
+    least_gain = larger && floor.fits_noise ? LEAST_FITTED_GAIN : LEAST_GAIN
+    return loss - floor.rounding / 2 - least_gain * excess(floor, loss)
 end
 
 function penalized_loss_to_beat(archive::Archive, floor::Floor, complexity::Int)
     place = findlast(member -> member.complexity <= complexity, archive)
-    return place === nothing ? Inf : loss_to_beat(floor, archive[place].penalized_loss, archive[place].complexity < complexity)
+    place === nothing && return Inf
+    return loss_to_beat(floor, archive[place].penalized_loss, archive[place].complexity < complexity)
 end
 
 "No tree of this complexity enters unless its loss is below this. Within rounding, losses do not rank trees."

@@ -12,7 +12,8 @@ function diverse_rows(problem::Problem)
         for j in 1:(length(data.columns)::Int)
             keys .= hash.(value_hashes(data.columns[j])::Vector{UInt}, keys)
         end
-        rows, earlier = unique(row -> keys[row], [hard_places(problem); shuffled_rows(Xoshiro(0), data)]), Dict{UInt,Int}()
+        rows = unique(row -> keys[row], [hard_places(problem); shuffled_rows(Xoshiro(0), data)])
+        earlier = Dict{UInt,Int}()
         rows = rows[sortperm([earlier[targets[row]] = get(earlier, targets[row], 0) + 1 for row in rows])]
         problem.parameters == 0 && return rows
         return rows[sortperm(category_ranks(subset(data, rows), problem.parameters)::Vector{Int})]

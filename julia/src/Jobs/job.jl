@@ -33,7 +33,8 @@ end
 
 function Job(
     problem::Problem, rng::Xoshiro;
-    step::Int=0, archive::Archive=Archive(), deadline::Deadline=NO_DEADLINE, work::Float64=Inf, max_evaluations::Int=typemax(Int),
+    step::Int=0, archive::Archive=Archive(), deadline::Deadline=NO_DEADLINE, work::Float64=Inf,
+    max_evaluations::Int=typemax(Int),
 )
     return Job(problem, rng, step, archive, deadline, Scorer(problem), IdDict(), work, 0, max_evaluations)
 end

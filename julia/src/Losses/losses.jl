@@ -25,7 +25,9 @@ end
 abstract type Elementwise{F} <: Loss end
 
 @inline value(loss::Elementwise, prediction, target) = Float64(loss.f(prediction, target))
-@inline value(loss::Elementwise{<:ReadsWeight}, prediction, target, weight) = Float64(loss.f.f(prediction, target, weight))
+@inline function value(loss::Elementwise{<:ReadsWeight}, prediction, target, weight)
+    return Float64(loss.f.f(prediction, target, weight))
+end
 value(loss::Elementwise{<:ReadsWeight}, prediction, target) = value(loss, prediction, target, 1.0)
 
 "Whether a row of weight 2 counts as two rows, so that a sample can stand for the table."
@@ -71,7 +73,9 @@ end
 
 "Whether moving a prediction changes the loss by degrees, and not only in jumps, as a count of wrong signs does."
 has_slope(::Loss, _) = true
-has_slope(loss::LinkedLoss, targets::Vector) = any(y -> gradient_and_curvature(loss, 0.5, Float64(y), 1.0, 0.0)[1] != 0, targets)
+function has_slope(loss::LinkedLoss, targets::Vector)
+    return any(y -> gradient_and_curvature(loss, 0.5, Float64(y), 1.0, 0.0)[1] != 0, targets)
+end
 
 "`f(predictions, dataset)` gives the mean loss of all rows at once, and none of a single row."
 struct BatchLoss <: Loss

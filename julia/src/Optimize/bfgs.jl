@@ -1,6 +1,7 @@
 "The loss at a point. Past the deadline it is Inf, which ends any optimiser."
 function loss_at!(
-    job::Job, coordinates::Coordinates, point::Vector{Float64}, bound::Float64=Inf, @nospecialize(scorer::Scorer = job.scorer)
+    job::Job, coordinates::Coordinates, point::Vector{Float64}, bound::Float64=Inf,
+    @nospecialize(scorer::Scorer = job.scorer),
 )
     tree = is_cut_short(job) ? nothing : tree_at(coordinates, point)
     return tree === nothing ? Inf : score!(job, tree, bound, scorer)
@@ -12,11 +13,12 @@ const BACKTRACKING_FACTOR, MOST_BACKTRACKS = 5, 8
 "The tree with its loss lowered by BFGS (Nocedal and Wright, Numerical Optimization, chapter 6)."
 function bfgs(job::Job, tree::Tree, @nospecialize(scorer::Scorer = job.scorer); iterations::Int)
     coordinates, untyped = Coordinates(job.problem.language, tree), Ref{Scorer}(scorer)
-    loss_at(x, bound=Inf) = loss_at!(job, coordinates, x, bound, untyped[])
-    slope_at(x, loss, j) = slopes_by_differences(moved -> [loss_at(moved)], coordinates.language, x, [loss], j, false)[1]
+    loss_at(x, bound) = loss_at!(job, coordinates, x, bound, untyped[])::Float64
+    slope_at(x, loss, j) =
+        slopes_by_differences(moved -> [loss_at(moved, Inf)], coordinates.language, x, [loss], j, false)[1]
     gradient(x, loss) = Float64[slope_at(x, loss, j) for j in eachindex(x)]
     x = coordinates.origin
-    loss = isempty(x) ? Inf : loss_at(x)
+    loss = isempty(x) ? Inf : loss_at(x, Inf)
     isfinite(loss) && !is_within_rounding(job.problem, loss) || return tree
     slope, inverse = gradient(x, loss), [Float64(i == j) for i in eachindex(x), j in eachindex(x)]
     inverse *= min(1.0, (1 + maximum(abs, x)) / maximum(abs, slope))

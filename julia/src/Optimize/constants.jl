@@ -26,11 +26,14 @@ function optimize_scalars(criterion::Predictive, job::Job, tree::Tree, @nospecia
     return descended(job, is_better ? fitted : tree, scorer)
 end
 
-optimize_scalars(::Opaque, job::Job, tree::Tree, @nospecialize(data::Dataset)) = descended(job, tree, scorer_for(job, data))
+function optimize_scalars(::Opaque, job::Job, tree::Tree, @nospecialize(data::Dataset))
+    return descended(job, tree, scorer_for(job, data))
+end
 
 "The tree with its constants tuned and snapped by the loss alone."
 function descended(job::Job, tree::Tree, @nospecialize(scorer::Scorer))
-    coordinates, untyped = Coordinates(job.problem.language, bfgs(job, tree, scorer; iterations=12)), Ref{Scorer}(scorer)
+    coordinates = Coordinates(job.problem.language, bfgs(job, tree, scorer; iterations=12))
+    untyped = Ref{Scorer}(scorer)
     point = snap_blindly!(copy(coordinates.origin), job.problem.floor, job.deadline) do trial, bound
         loss_at!(job, coordinates, trial, bound, untyped[])
     end

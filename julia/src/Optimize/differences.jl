@@ -9,7 +9,8 @@ end
 
 function Targets(@nospecialize(scorer::Scorer), total_weight::Float64=scorer.total_weight::Float64)
     floats = append_floats!(Float64[], scorer.data.y)::Vector{Float64}
-    weights, root_weights = scorer.data.weights::Union{Nothing,Vector{Float64}}, fill(sqrt(1 / total_weight), length(floats))
+    weights = scorer.data.weights::Union{Nothing,Vector{Float64}}
+    root_weights = fill(sqrt(1 / total_weight), length(floats))
     if weights !== nothing && length(floats) % length(weights) == 0
         per_row = length(floats) ÷ length(weights)
         root_weights .*= [sqrt(weights[cld(i, per_row)]) for i in eachindex(floats)]
@@ -74,7 +75,8 @@ function each_block(f::F, fit::DifferenceFit, point::Vector{Float64}; slopes::Bo
         values = is_known ? fit.last[2] : predicted_floats!(fit, targets, point)
         values === nothing && return false
         fit.last = (copy(point), values)
-        columns = Slice{Float64}[Slice(scaled_slopes!(fit, targets, point, values, j), 0) for j in 1:(slopes * length(point))]
+        wanted = 1:(slopes * length(point))
+        columns = Slice{Float64}[Slice(scaled_slopes!(fit, targets, point, values, j), 0) for j in wanted]
         residuals = (targets.floats .- values) .* targets.root_weights
         f(Block(length(values), Slice(values, 0), Slice(targets.root_weights, 0), Slice(residuals, 0), columns))
     end
@@ -89,7 +91,9 @@ end
 
 function loss_at!(fit::DifferenceFit, point::Vector{Float64})
     total = Ref(0.0)
-    is_valid = each_block(block -> total[] += inner_product(block.residuals, block.residuals, block.rows), fit, point; slopes=false)
+    is_valid = each_block(fit, point; slopes=false) do block
+        total[] += inner_product(block.residuals, block.residuals, block.rows)
+    end
     return is_valid ? total[] : Inf
 end
 

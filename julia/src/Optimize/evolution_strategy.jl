@@ -1,5 +1,5 @@
 # An evolution strategy for rough losses such as rasters and rollouts
-# (Beyer and Sendhoff, Simplify Your Covariance Matrix Adaptation GeneticIsland EvolutionStrategy, 2017).
+# (Beyer and Sendhoff, Simplify Your Covariance Matrix Adaptation Evolution Strategy, 2017).
 
 "Points are drawn as `mean + step * shape * randn()`. `path` remembers the latest moves."
 mutable struct EvolutionStrategy

@@ -43,7 +43,8 @@ end
 function Fitter(problem::Problem, sample::Sample)
     rows = row_count(sample.data)
     tape = Tape(problem.language, sample.data.columns, rows <= MOST_ROWS_AT_ONCE ? rows : ROWS_OF_A_BLOCK)
-    return Fitter(tape, sample, NormalEquations(), NormalEquations(), falses(0), [], zeros(tape.capacity), [], [], false, 0)
+    spare = zeros(tape.capacity)
+    return Fitter(tape, sample, NormalEquations(), NormalEquations(), falses(0), [], spare, [], [], false, 0)
 end
 
 "Call `f` with a fitter for the sample."
@@ -99,7 +100,8 @@ end
 
 function squared_error(fitter::Fitter)
     (; tape, sample), total = fitter, 0.0
-    values, y, root_weights = root_values(tape), Slice(sample.data.y, tape.offset), Slice(sample.root_weights, tape.offset)
+    values = root_values(tape)
+    y, root_weights = Slice(sample.data.y, tape.offset), Slice(sample.root_weights, tape.offset)
     @simd for i in 1:(tape.rows)
         total += abs2(root_weights[i] * (y[i] - values[i]))
     end
@@ -118,7 +120,9 @@ function guarded_loss(f::F, fitter::Fitter) where {F}
 end
 
 projects(fitter::Fitter) = is_quadratic(fitter) && is_whole(fitter) && !isempty(fitter.tape.linear)
-is_projected(fitter::Fitter, j::Int) = projects(fitter) && fitter.tape.instructions[fitter.tape.free[j]].dependence == LINEAR
+function is_projected(fitter::Fitter, j::Int)
+    return projects(fitter) && fitter.tape.instructions[fitter.tape.free[j]].dependence == LINEAR
+end
 
 """
 The loss at the point, once its linear constants have been set to their best values. This is variable
@@ -159,7 +163,8 @@ end
 function seed_adjoints!(fitter::Fitter)
     is_quadratic(fitter) || return guarded_loss(reweight!, fitter) !== nothing
     (; tape, sample) = fitter
-    values, y, root_weights = root_values(tape), Slice(sample.data.y, tape.offset), Slice(sample.root_weights, tape.offset)
+    values = root_values(tape)
+    y, root_weights = Slice(sample.data.y, tape.offset), Slice(sample.root_weights, tape.offset)
     scales, residuals = root_adjoints(tape), Slice(fitter.residuals, 0)
     @simd ivdep for i in 1:(tape.rows)
         scales[i] = root_weights[i]
@@ -177,7 +182,8 @@ function reweight!(loss::Loss, fitter::Fitter)
     end
     least_gap = 1e-5 * gaps / tape.rows + floatmin(Float64)
     @simd ivdep for i in 1:(tape.rows)
-        gradient, curvature = gradient_and_curvature(loss, values[i], y[i], weight_of(sample.data, tape.offset + i), least_gap)
+        weight = weight_of(sample.data, tape.offset + i)
+        gradient, curvature = gradient_and_curvature(loss, values[i], y[i], weight, least_gap)
         is_usable = isfinite(curvature) & (curvature > 0)
         scales[i] = ifelse(is_usable, real_sqrt(curvature / 2sample.total_weight), 0.0)
         residuals[i] = ifelse(is_usable, -scales[i] * gradient / curvature, 0.0)

@@ -45,7 +45,10 @@ const MOST_SNAPPING_COST = (4e-3, 5e-4)
 "About two standard errors' worth, and never a material loss."
 function Allowance(system::LeastSquares, loss::Float64)
     floor, rows = floor_of(system), row_count(system)
-    is_within_rounding(floor, loss) && return Allowance(floor.perfect + floor.rounding, floor.rounding, floor.rounding, true)
+    if is_within_rounding(floor, loss)
+        # Targets that are all zero have no rounding, and a fit to them ends where its loss underflows.
+        return Allowance(floor.perfect + floor.rounding, floor.rounding + floatmin(Float64), floor.rounding, true)
+    end
     isfinite(floor.perfect) || return Allowance(loss, 0.0, Inf, false)
     slack = excess(floor, loss) * min(4 / rows, MOST_SNAPPING_COST[is_quadratic(system) ? 1 : 2])
     return Allowance(loss + slack, slack, 4 * excess(floor, loss) / rows, false)
@@ -76,7 +79,8 @@ Snap the constants that are not `held` one at a time, and hold them. `keeps_ceil
 whether the loss allows it, and may move the rest. `inverse` says how far each may go.
 """
 function snap!(
-    keeps_ceiling!::F, point::Vector{Float64}, held::BitVector, inverse::Matrix{Float64}, allowance::Allowance, deadline::Deadline
+    keeps_ceiling!::F, point::Vector{Float64}, held::BitVector, inverse::Matrix{Float64}, allowance::Allowance,
+    deadline::Deadline,
 ) where {F}
     open = findall(!, held)
     while !has_passed(deadline) && (snap = next_snap(point, inverse, allowance, open)) !== nothing
@@ -101,7 +105,9 @@ function converge!(system::LeastSquares, point::Vector{Float64}, deadline::Deadl
 end
 
 "Fit all but the `fixed` constants and snap them. Those that are `round` stay so unless the data refuse."
-function fit_and_snap!(system::LeastSquares, point::Vector{Float64}, fixed::BitVector, round::BitVector, deadline::Deadline)
+function fit_and_snap!(
+    system::LeastSquares, point::Vector{Float64}, fixed::BitVector, round::BitVector, deadline::Deadline
+)
     held = copy!(system.held, fixed .| round)
     loss = converge!(system, point, deadline)
     if held != fixed && !is_within_rounding(floor_of(system), loss)
@@ -133,7 +139,11 @@ function snap_blindly!(loss_at::F, point::Vector{Float64}, floor::Floor, deadlin
     isfinite(ceiling) || return point
     for margin in BLIND_MARGINS
         inverse = [(i == j) * margin^2 for i in eachindex(point), j in eachindex(point)]
-        snap!(trial -> loss_at(trial, ceiling) <= ceiling, point, held, inverse, Allowance(ceiling, 1, 1, true), deadline)
+        allowance = Allowance(ceiling, 1, 1, true)
+        # In a narrow valley, constants can only be snapped together.
+        together = snap!(_ -> true, copy(point), copy(held), inverse, allowance, deadline)
+        together != point && loss_at(together, ceiling) <= ceiling && copyto!(point, together)
+        snap!(trial -> loss_at(trial, ceiling) <= ceiling, point, held, inverse, allowance, deadline)
     end
     return point
 end

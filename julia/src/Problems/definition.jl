@@ -117,7 +117,9 @@ is_one_tree(problem::Problem) = length(problem.inputs) == 1 && problem.parameter
 
 "Whether the targets are enough, and differ enough, to be more than placeholders."
 function has_targets(problem::Problem)
-    return shared(() -> ranking_rows(problem) >= FEWEST_CASES && targets_vary(problem.ranking_data), problem, :has_targets)::Bool
+    return shared(problem, :has_targets) do
+        ranking_rows(problem) >= FEWEST_CASES && targets_vary(problem.ranking_data)
+    end::Bool
 end
 
 "Whether constants hold real numbers that may be tuned."
@@ -132,13 +134,18 @@ end
 
 shared(make::F, problem::Problem, key) where {F} = shared(make, problem.memo, key)
 
+"A benchmark sends text for symbols, and lists for tuples, in which `nothing` keeps the default."
+as_setting(default, @nospecialize(given)) = given isa String ? Symbol(given) : something(given, default)
+as_setting(default::Tuple, @nospecialize(given)) = Tuple(as_setting(old, new) for (old, new) in zip(default, given))
+as_setting(default::Vector, @nospecialize(given)) = [as_setting(first(default), item) for item in given]
+
 "A strategy's settings `S`: the defaults, but for the fields that the problem's `tuning` names."
 function tuned(::Type{S}, problem::Problem) where {S}
     return shared(problem, S) do
         settings = S()
         for name in fieldnames(S)
             given = get(problem.tuning, String(name), nothing)
-            given === nothing || setproperty!(settings, name, given isa Vector ? Tuple(given) : given)
+            given === nothing || setproperty!(settings, name, as_setting(getfield(settings, name), given))
         end
         return settings
     end::S

@@ -46,7 +46,10 @@ function own_scales(problem::Problem, tree::Tree, data::Dataset{T}, reach::Float
     return scales
 end
 
-"The mean error of a tree's rows at their own scales, given that its loss is within rounding. It is 0 if the tree is exact."
+"""
+The mean error of a tree's rows at their own scales, given that its loss is within rounding. It is 0 if
+the tree is exact.
+"""
 function hidden_error(problem::Problem, tree::Tree, @nospecialize(data::Dataset = problem.ranking_data))
     return sum(wrong_rows(problem, tree, data)[2]) / row_count(data)::Int
 end
@@ -58,7 +61,9 @@ end
 
 "The rows weighted so that each counts at its own scale, for rows that the problem keeps hold of."
 function at_own_scales(problem::Problem, @nospecialize(data::Dataset))
-    return shared(() -> with_weights(data, relative_weights(data, 0.0)), problem, (:own_scales, objectid(data)))::Dataset
+    return shared(problem, (:own_scales, objectid(data))) do
+        with_weights(data, relative_weights(data, 0.0))
+    end::Dataset
 end
 
 "Weights under which each row counts by its relative error, down to the share `least` of the median target."

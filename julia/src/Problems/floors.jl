@@ -21,7 +21,10 @@ never() = false
 "The share by which predictions are moved off their targets, to see how a loss answers."
 const PROBING_SHARE = 0.01
 
-"The mean loss of the targets times `factor`, or Inf. The user's hooks are written for constants, and may refuse targets."
+"""
+The mean loss of the targets times `factor`, or Inf. The user's hooks are written for constants, and may
+refuse targets.
+"""
 function loss_of_scaled(domain::Domain, loss::Loss, data::Dataset, factor::Float64)
     @nospecialize
     try
@@ -36,7 +39,8 @@ function mean_near_targets(loss::Loss, values::Vector, data::Dataset)
     total = 0.0
     for (row, prediction) in enumerate(values)
         is_target = prediction isa Number && prediction == data.y[row]
-        total += is_target ? saturated(loss, prediction, weight_of(data, row)) : loss_on_row(loss, prediction, data, row)
+        total += is_target ? saturated(loss, prediction, weight_of(data, row)) :
+                 loss_on_row(loss, prediction, data, row)
     end
     return total / total_weight(data)
 end
@@ -61,7 +65,8 @@ end
 
 function floor_of(language::Language, data::Dataset, criterion::Criterion, nonnegative::Bool, is_late)
     @nospecialize
-    return floor_of(language.domain, data, criterion.loss, nonnegative, criterion.loss isa BatchLoss ? is_late : never)::Floor
+    gives_up = criterion.loss isa BatchLoss ? is_late : never
+    return floor_of(language.domain, data, criterion.loss, nonnegative, gives_up)::Floor
 end
 
 function floor_of(domain::Domain, data::Dataset{T}, ::SquaredError, ::Bool, @nospecialize(_ = never)) where {T}
@@ -95,11 +100,13 @@ function floor_of(language::Language, data::Dataset, criterion::BlackBox, nonneg
     nonnegative && is_real(domain) && targets_vary(data) || return unknown_floor(nonnegative)
     function loss_at(share::Float64)
         is_late()::Bool && return Inf
-        return score(Scorer(language, with_column(data, 1, scaled(domain, data.y, 1 + share)), criterion, false), [variable(1)])
+        probe = with_column(data, 1, scaled(domain, data.y, 1 + share))
+        return score(Scorer(language, probe, criterion, false), [variable(1)])
     end
     rounding = rounding_error(data.y)::Float64
     perfect = loss_at(0.0)
-    near, nearer = isfinite(perfect) ? (loss_at(PROBING_SHARE) - perfect, loss_at(PROBING_SHARE / 10) - perfect) : (Inf, Inf)
+    rise(share) = isfinite(perfect) ? loss_at(share) - perfect : Inf
+    near, nearer = rise(PROBING_SHARE), rise(PROBING_SHARE / 10)
     order = 0 < nearer < near < Inf ? log10(near / nearer) : 0.0
     order > 0.5 && return Floor(0.0, near * (rounding / PROBING_SHARE)^order, perfect == 0)
     # Whether it then squares its errors or not, none so small is anything but rounding.

@@ -47,7 +47,8 @@ function even_rows(rng::Xoshiro, @nospecialize(data::Dataset), count::Int)
     rows, weights = random_rows(rng, row_count(data)::Int, count), data.weights::Union{Nothing,Vector{Float64}}
     weights === nothing && return rows
     carrying = findall(>(0), weights)
-    return 2length(carrying) >= length(weights) ? rows : union(rows, carrying[random_rows(rng, length(carrying), count)])
+    2length(carrying) >= length(weights) && return rows
+    return union(rows, carrying[random_rows(rng, length(carrying), count)])
 end
 
 "The rows that carry weight, in a random order that follows their `importance` (Efraimidis and Spirakis, 2006)."
@@ -92,5 +93,6 @@ const ROWS_OF_A_CATEGORY = 8
 "The rows that no ranking sample may lack."
 function essential_rows(@nospecialize(data::Dataset), parameters::Int)
     parameters == 0 && return extreme_rows(data)::Vector{Int}
-    return union(extreme_rows(data)::Vector{Int}, findall(<=(ROWS_OF_A_CATEGORY), category_ranks(data, parameters)::Vector{Int}))
+    ranks = category_ranks(data, parameters)::Vector{Int}
+    return union(extreme_rows(data)::Vector{Int}, findall(<=(ROWS_OF_A_CATEGORY), ranks))
 end

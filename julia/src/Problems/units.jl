@@ -38,7 +38,9 @@ end
 
 const PURE_NUMBER = 1
 
-UnitEquations(known::Int, unknown::Int, room::Int) = UnitEquations(known, zeros(known + unknown, room + 4), PURE_NUMBER, [], [], [])
+function UnitEquations(known::Int, unknown::Int, room::Int)
+    return UnitEquations(known, zeros(known + unknown, room + 4), PURE_NUMBER, [], [], [])
+end
 
 function new_unit!(equations::UnitEquations)
     if equations.count == size(equations.exponents, 2)
@@ -84,7 +86,9 @@ function equate!(equations::UnitEquations, a::Int, b::Int)
     if pivot <= known
         push!(equations.conditions, resize!(ratio, known))
     else
-        foreach(unit -> view(exponents, :, unit) .-= exponents[pivot, unit] / ratio[pivot] .* ratio, 1:(equations.count))
+        for unit in 1:(equations.count)
+            view(exponents, :, unit) .-= exponents[pivot, unit] / ratio[pivot] .* ratio
+        end
     end
     return a
 end
@@ -96,7 +100,9 @@ function call_unit!(equations::UnitEquations, properties::Properties, arguments:
     units == PRODUCT && return product_unit!(equations, arguments[1], arguments[2], 1.0)
     units == QUOTIENT && return product_unit!(equations, arguments[1], arguments[2], -1.0)
     units == POWER_OF && return product_unit!(equations, PURE_NUMBER, arguments[1], properties.power)
-    units == PRODUCT_PLUS && return equate!(equations, product_unit!(equations, arguments[1], arguments[2], 1.0), arguments[3])
+    if units == PRODUCT_PLUS
+        return equate!(equations, product_unit!(equations, arguments[1], arguments[2], 1.0), arguments[3])
+    end
     units == ALIKE && return alike(arguments[1])
     units == GATED && return arguments[end]
     if units == RAISED && exponent !== nothing

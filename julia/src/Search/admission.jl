@@ -53,7 +53,8 @@ function penalized_loss(job::Job, tree::Tree, loss::Float64)
     end
     problem.criterion isa Regression || return penalized(problem, loss, penalty)
     shaken = score!(job, with_last_bits_changed(tree))
-    return penalized(problem, isfinite(shaken) ? max(loss, shaken) : loss, penalty * (has_pole(problem, tree) ? POLE_PENALTY : 1))
+    penalty *= has_pole(problem, tree) ? POLE_PENALTY : 1
+    return penalized(problem, isfinite(shaken) ? max(loss, shaken) : loss, penalty)
 end
 
 """

@@ -21,7 +21,8 @@ const GROWTH, LEAST_PROGRESS = 4, 0.005
 
 function audit!(search::SearchState, deadline::Deadline)
     (; problem, archive, steps), rows = search, row_count(search.problem.data)::Int
-    !isempty(archive) && (is_sampled(problem) || (problem.criterion isa Regression && rows > AUDITED_ROWS)) || return nothing
+    leaves_rows_out = is_sampled(problem) || (problem.criterion isa Regression && rows > AUDITED_ROWS)
+    leaves_rows_out && !isempty(archive) || return nothing
     best, (; size, hard_rows) = archive[end], problem.plan
     if is_exact(problem, best)
         is_exact_on_all_rows(search, best) && return nothing
@@ -29,7 +30,8 @@ function audit!(search::SearchState, deadline::Deadline)
     else
         ispow2(steps) || return nothing
         found, loss = hard_rows_of(problem, best)
-        affordable = AUDITING_SHARE * steps * ITERATION_WORK / steps_per_iteration(problem) / table_work(problem, best.tree)
+        work = AUDITING_SHARE * steps * ITERATION_WORK / steps_per_iteration(problem)
+        affordable = work / table_work(problem, best.tree)
         for member in first(archive[(end - 1):-1:1], floor(Int, min(affordable, length(archive))))
             append!(found, invalid_row(problem, member.tree))
         end
@@ -65,7 +67,9 @@ function hard_rows_of(problem::Problem, member::Member)
     end
     # Rows that cannot be given a smaller weight would sway the sample, which only a refuted law is worth.
     is_reweighable(criterion) || return is_exact(problem, member) ? failing_row(problem, tree, is_inexact) : Int[], loss
-    losses = guarded(() -> row_losses(criterion.loss, predictions(Scorer(problem, data), tree), data), problem.language, "loss")
+    losses = guarded(problem.language, "loss") do
+        row_losses(criterion.loss, predictions(Scorer(problem, data), tree), data)
+    end
     return losses === nothing ? Int[] : heavy_rows(losses::Vector{Float64}, problem.plan.hard_rows), loss
 end
 
@@ -77,14 +81,17 @@ function heavy_rows(losses::Vector{Float64}, known::Vector{Int})
     return sum(losses[rows]) > HARD_SHARE * total ? rows : Int[]
 end
 
-worst_rows(rows::Vector{Int}, errors::Vector{Float64}) = rows[partialsortperm(errors, 1:min(length(rows), MOST_NEW_HARD_ROWS); rev=true)]
+function worst_rows(rows::Vector{Int}, errors::Vector{Float64})
+    return rows[partialsortperm(errors, 1:min(length(rows), MOST_NEW_HARD_ROWS); rev=true)]
+end
 
 invalid_row(problem::Problem, tree::Tree) = failing_row(problem, tree, (_, loss) -> !isfinite(loss))
 is_inexact(problem::Problem, loss::Float64) = !is_within_rounding(problem, loss)
 
 "One row of the table for which `fails(problem, loss)`, found by bisection; or none."
 function failing_row(problem::Problem, tree::Tree, @nospecialize(fails))
-    fails_on(@nospecialize data) = weighted_rows(data)::Int > 0 && fails(problem, score(Scorer(problem, data), tree))::Bool
+    fails_on(@nospecialize data) =
+        weighted_rows(data)::Int > 0 && fails(problem, score(Scorer(problem, data), tree))::Bool
     fails_on(problem.data) || return Int[]
     low, high = 1, row_count(problem.data)::Int
     while low < high

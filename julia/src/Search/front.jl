@@ -22,10 +22,13 @@ function on_all_rows(search::SearchState, members::Vector{Member}, deadline::Dea
     (; problem, on_table) = search
     is_sampled(problem) || return members
     new = filter(member -> !haskey(on_table, tree_hash(member.tree)), members)
-    for (member, result) in zip(new, threaded_map(member -> fitted_to_table(problem, member, deadline), new))
-        on_table[tree_hash(member.tree)] = result
+    fitted = threaded_map(member -> fitted_to_table(problem, member, deadline), new)
+    # A fit that the deadline may have cut short is tried again next time.
+    known = has_passed(deadline) ? copy(on_table) : on_table
+    for (member, result) in zip(new, fitted)
+        known[tree_hash(member.tree)] = result
     end
-    return Member[on_table[tree_hash(member.tree)] for member in members]
+    return Member[known[tree_hash(member.tree)] for member in members]
 end
 
 function fitted_to_table(problem::Problem, member::Member, deadline::Deadline)
@@ -40,7 +43,8 @@ end
 
 "A member with its loss on all rows, marked as exact only if it is so on all of them."
 function member_on_table(problem::Problem, tree::Tree, complexity::Int, loss::Float64)
-    return Member(tree, complexity, loss, is_exact_on_table(problem, tree, loss) ? table_floor(problem).perfect : nextfloat(loss))
+    is_law = is_exact_on_table(problem, tree, loss)
+    return Member(tree, complexity, loss, is_law ? table_floor(problem).perfect : nextfloat(loss))
 end
 
 function is_exact_on_all_rows(search::SearchState, member::Member)

@@ -11,7 +11,9 @@ function briefing(search::SearchState)
         "steps" => search.steps,
         "improved_at" => search.improved_at,
         "archive" => to_plain(language, search.archive),
-        "sample" => Dict{String,Any}("size" => plan.size, "hard_rows" => copy(plan.hard_rows), "changed_at" => search.replanned_at),
+        "sample" => Dict{String,Any}(
+            "size" => plan.size, "hard_rows" => copy(plan.hard_rows), "changed_at" => search.replanned_at
+        ),
     )
 end
 
@@ -21,7 +23,8 @@ function follow!(search::SearchState, state::AbstractDict)
     copy!(search.archive, members_from_plain(search.problem.language, state["archive"]))
     sample = get(state, "sample", nothing)
     sample === nothing && return search
-    plan = SamplePlan(sample["size"], filter(<=(row_count(search.problem.data)::Int), collect(Int, sample["hard_rows"])))
+    rows = row_count(search.problem.data)::Int
+    plan = SamplePlan(sample["size"], filter(<=(rows), collect(Int, sample["hard_rows"])))
     search.replanned_at = sample["changed_at"]
     if plan != search.problem.plan
         search.problem = replanned(search.problem, plan)
@@ -56,8 +59,10 @@ end
 function ranks_as_before(search::SearchState, deadline::Deadline)
     (; problem), job = search, job_for(search, 0)
     return all(search.archive) do member
-        !has_passed(deadline) && still_obeys_rules(problem, member) && score(job.scorer, member.tree) == member.loss || return false
-        return !is_within_rounding(problem, member.loss) || penalized_loss(job, member.tree, member.loss) == member.penalized_loss
+        !has_passed(deadline) && still_obeys_rules(problem, member) || return false
+        score(job.scorer, member.tree) == member.loss || return false
+        is_within_rounding(problem, member.loss) || return true
+        return penalized_loss(job, member.tree, member.loss) == member.penalized_loss
     end
 end
 

@@ -32,7 +32,8 @@ function job_for(search::SearchState, index::Int, deadline::Deadline=NO_DEADLINE
     (; problem, steps), count = search, length(search.islands)
     work = problem.effort * ITERATION_WORK / steps_per_iteration(problem) / count
     rng = Xoshiro(hash(index, hash(steps, search.seed)))
-    return Job(problem, rng; step=steps, archive=copy(search.archive), deadline, work, max_evaluations=cld(max_evaluations, count))
+    share = cld(max_evaluations, count)
+    return Job(problem, rng; step=steps, archive=copy(search.archive), deadline, work, max_evaluations=share)
 end
 
 "Merge one job's outcome. Jobs are merged in island order."
@@ -63,6 +64,7 @@ end
 function withdraw_front!(search::SearchState)
     append!(search.guesses, [member.tree for member in search.archive])
     empty!(search.archive)
+    empty!(search.on_table)
     return search
 end
 

@@ -1,4 +1,7 @@
-"Propose the best constant, or else a leaf at random, so that even a search with no time has an equation no worse than the mean."
+"""
+Propose the best constant, or else a leaf at random, so that even a search with no time has an equation
+no worse than the mean.
+"""
 function begin_front!(search::SearchState, deadline::Deadline)
     job = job_for(search, 0, deadline)
     for tree in (constant_candidate(job), random_candidate(job, 1))
@@ -13,7 +16,8 @@ const SHORTENING_PATIENCE = 40
 
 function shorten_exact!(job::Job)
     (; tree, loss) = job.archive[end]
-    shorter = is_real(job.problem.language.domain) ? shortest_spelling(job, tree, loss; patience=SHORTENING_PATIENCE) : tree
+    has_identities = is_real(job.problem.language.domain)
+    shorter = has_identities ? shortest_spelling(job, tree, loss; patience=SHORTENING_PATIENCE) : tree
     shorter === tree || propose!(job, optimize_constants(job, shorter)) || propose!(job, shorter)
     return nothing
 end

@@ -20,9 +20,15 @@ function matches!(spans::Vector{UnitRange{Int}}, pattern::Pattern, language::Lan
 end
 
 "Append the pattern with its slots filled, and its constants folded. False if the operators cannot write it."
-function append_pattern!(result::Tree, pattern::Pattern, language::Language, tree::Tree, spans::Vector{UnitRange{Int}})::Bool
+function append_pattern!(
+    result::Tree, pattern::Pattern, language::Language, tree::Tree, spans::Vector{UnitRange{Int}}
+)::Bool
     if pattern.code == 0
-        is_number(pattern) ? push!(result, real_constant(language, pattern.number)) : append!(result, view(tree, spans[pattern.slot]))
+        if is_number(pattern)
+            push!(result, real_constant(language, pattern.number))
+        else
+            append!(result, view(tree, spans[pattern.slot]))
+        end
         return true
     end
     start = length(result) + 1

@@ -9,7 +9,9 @@ function new_search(
     problem::Problem; seed::Integer=0, islands::Int=DEFAULT_ISLANDS, guesses=Tree[], deadline::Deadline=NO_DEADLINE
 )
     check_tuning(problem)
-    search = SearchState(; problem, seed=seed % UInt64, team, islands=team(problem, islands), guesses=collect(Tree, guesses))
+    search = SearchState(;
+        problem, seed=seed % UInt64, team, islands=team(problem, islands), guesses=collect(Tree, guesses)
+    )
     begin_front!(search, deadline)
     return take_guesses!(search, deadline)
 end
@@ -18,7 +20,8 @@ restore(problem::Problem, state::AbstractDict) = restore(problem, team, state)
 
 function check_tuning(problem::Problem)
     isempty(problem.tuning) && return nothing
-    known = [String(name) for S in (Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings) for name in fieldnames(S)]
+    types = (Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings)
+    known = [String(name) for S in types for name in fieldnames(S)]
     unknown = setdiff(keys(problem.tuning), known)
     return isempty(unknown) ? nothing : throw(InputError("tuning", "no strategy has the setting `$(first(unknown))`."))
 end

@@ -3,7 +3,10 @@ Base.@kwdef mutable struct VariationOdds
     constant_leaf::Float64 = 0.35
     "That a changed constant stays a constant."
     keep_constant::Float64 = 0.7
-    "That a template's parameters are passed over: they may far outnumber the other nodes, and are mostly fitted anyway."
+    """
+    That a template's parameters are passed over: they may far outnumber the other nodes, and are mostly
+    fitted anyway.
+    """
     spare_parameters::Float64 = 0.8
     borrow_hole::Float64 = 0.15
     "Change a node, insert a call, replace a subtree, hoist, rotate, duplicate, join a donor's subtree, take it."

@@ -37,15 +37,18 @@ function constant_candidate(job::Job)
     return append!(Node[constant(drawn()) for _ in inputs], Node[parameter(drawn()) for _ in 1:parameters])
 end
 
-replace_subtree(job::Job, tree::Tree, root::Int, inputs::Int) =
-    spliced(tree, span(tree, root), grow!(Node[], job, inputs, rand(job.rng, 1:(settings(VariationOdds, job).subtree_size))))
+function replace_subtree(job::Job, tree::Tree, root::Int, inputs::Int)
+    size = rand(job.rng, 1:(settings(VariationOdds, job).subtree_size))
+    return spliced(tree, span(tree, root), grow!(Node[], job, inputs, size))
+end
 
 function change_node(job::Job, tree::Tree, root::Int, inputs::Int)
     (; operators) = job.problem.language
     node = tree[root]
     if node.kind == CALL
         node = call(rand(job.rng, findall(op -> op.arity == node.arity, operators)), node.arity)
-    elseif node.kind == PARAMETER || (node.kind == CONSTANT && rand(job.rng) < settings(VariationOdds, job).keep_constant)
+    elseif node.kind == PARAMETER ||
+           (node.kind == CONSTANT && rand(job.rng) < settings(VariationOdds, job).keep_constant)
         node = changed_value(job, node)
     else
         node = random_leaf(job, inputs)
@@ -120,5 +123,6 @@ function varied(job::Job, tree::Tree, donor::Tree)
     length(problem.inputs) > 1 && rand(rng) < odds.borrow_hole && return borrow(job, tree, place, donor)
     kind <= length(MUTATIONS) && return MUTATIONS[kind](job, tree, root, inputs)::Tree
     donated = donor[span(donor, rand(rng, tree_spans(donor)[place]))]
-    return kind == length(MUTATIONS) + 1 ? combined(job, tree, root, inputs, donated) : spliced(tree, span(tree, root), donated)
+    kind == length(MUTATIONS) + 1 && return combined(job, tree, root, inputs, donated)
+    return spliced(tree, span(tree, root), donated)
 end

@@ -62,7 +62,7 @@ function with_builtin_kernels(dialect::Dialect, bodies::Dict{Int,Tree})
             known[position] = Operator(name, arity, twin.f, twin.kernel, code, twin.properties)
         end
     end
-    return Dialect(dialect.values, Language(domain, known), dialect.home, dialect.sources)
+    return Dialect(dialect.values, Language(domain, known), dialect.home, dialect.sources, operators)
 end
 
 function body_on_wire(body::Tree, others::Vector{Operator}=Operator[])

@@ -5,6 +5,8 @@ struct Dialect
     home::Module
     "The source of each operator."
     sources::Vector{Source}
+    "The operators as the user gave them. Those of `language` may be quicker twins."
+    written::Vector{Operator}
 end
 
 function Dialect(description::Request)
@@ -30,7 +32,7 @@ function Dialect(description::Request)
         push!(operators, operator)
     end
     origins = Source[Source(entry["argument"], entry["source"]) for entry in entries]
-    return Dialect(value_type, Language(value_type.domain, operators), home, origins)
+    return Dialect(value_type, Language(value_type.domain, operators), home, origins, operators)
 end
 
 "The built-in operator that an entry names, unless `jl` has defined a function of that name."

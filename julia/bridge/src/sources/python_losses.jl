@@ -10,7 +10,9 @@ function python_criterion(description::Request, dialect::Dialect, setting::Setti
     end
     compare(values, data) = python_score(scorers(data), () -> python_message(plain_column(domain, values)))
     is_elementwise && return Composite(Predictor(setting), BatchLoss(compare), false)
-    return BlackBox((tree, data) -> python_score(scorers(data), () -> python_candidate(dialect, setting, tree, data)); batching)
+    return BlackBox(; batching) do tree, data
+        python_score(scorers(data), () -> python_candidate(dialect, setting, tree, data))
+    end
 end
 
 "The adapter answers with a loss, or with the message of an exception."

@@ -47,7 +47,9 @@ end
 A tree's plain value on each row. Where it has none, that is NaN for numbers and `nothing` for a
 declared type. An operator that throws on one row spoils its whole block, so such blocks are halved.
 """
-function valid_rows(setting::Setting, tree::Tree, @nospecialize(columns::Vector), rows::UnitRange{Int}=1:length(columns[1]))
+function valid_rows(
+    setting::Setting, tree::Tree, @nospecialize(columns::Vector), rows::UnitRange{Int}=1:length(columns[1])
+)
     (; domain, failures) = setting.language
     block = length(rows) == length(columns[1]) ? columns : typeof(columns)(Any[column[rows] for column in columns])
     values, valid = probe("combine", candidate_values, setting, tree, block)

@@ -2,14 +2,19 @@
 
 mismatch(prediction, target) = prediction == target ? 0.0 : 1.0
 
-"The loss of one row, and whether it stayed at or above zero when tried. By default it is the squared error of numbers, or else 0 or 1."
+"""
+The loss of one row, and whether it stayed at or above zero when tried. By default it is the squared
+error of numbers, or else 0 or 1.
+"""
 function row_loss(description::Request, dialect::Dialect, @nospecialize(data::Dataset))
     given, domain = description["loss"], dialect.language.domain
     given === nothing && return (domain.type <: Number ? SquaredError() : Discrepancy(mismatch)), true
     signature = "(prediction, target), or with weights (prediction, target, weight)"
     f = function_of(dialect.home, Source("elementwise_loss", given["source"]), signature, 2, 3)
     takes_weight = data.weights !== nothing && accepts(f, 3)
-    takes_weight || accepts(f, 2) || throw(InputError("elementwise_loss", "takes a weight, but no `weights` were given."))
+    if !takes_weight && !accepts(f, 2)
+        throw(InputError("elementwise_loss", "takes a weight, but no `weights` were given."))
+    end
     targets = spread_sample(data.y)
     pairs = [argument_lists(targets, 2); [Any[target, target] for target in targets]]
     nonnegative = !any(<(0), tried("elementwise_loss", "", f, takes_weight ? with_weight(pairs, 1.0) : pairs, Real))
@@ -48,13 +53,15 @@ function margin_loss(f, data::Dataset)
     row = findfirst(y -> y != 1 && y != -1, data.y)
     row === nothing && return LinkedLoss(f)
     advice = "For labels of 0 and 1, fit `2 * y - 1`."
-    throw(InputError("y", "`$(nameof(typeof(f)))` needs labels of -1 and 1, but row $(row - 1) is $(data.y[row]). $advice"))
+    complaint = "`$(nameof(typeof(f)))` needs labels of -1 and 1, but row $(row - 1) is $(data.y[row])."
+    throw(InputError("y", "$complaint $advice"))
 end
 
 "Whether `f` is a polynomial, and the squared error at points enough to tell."
 function is_squared_error(@nospecialize f)
     body = trace(f, traced_variables(2))
-    is_polynomial(node) = node.kind != CALL || BUILTIN_OPERATORS[node.index].name in ("+", "-", "*", "neg", "square", "abs")
+    is_polynomial(node) =
+        node.kind != CALL || BUILTIN_OPERATORS[node.index].name in ("+", "-", "*", "neg", "square", "abs")
     body !== nothing && all(is_polynomial, body) || return false
     points = ((0.3, -1.7), (2.9, 0.6), (-4.1e9, -1.3e9), (1.1e-9, 7e-9), (-5.3, 8.9))
     return all(((a, b),) -> isapprox(interpret(body, Any[a, b], Float64), (a - b)^2; rtol=1e-12), points)

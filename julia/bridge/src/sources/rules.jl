@@ -35,7 +35,7 @@ end
 
 function Setting(description::Request, dialect::Dialect, rules::Rules, template, bodies::Dict{Int,Tree})
     names = Vector{String}(description["variable_names"]::Vector{Any})
-    return Setting(dialect.language, rules, names, template, bodies, dialect.values.filler)
+    return Setting(dialect.language, dialect.written, rules, names, template, bodies, dialect.values.filler)
 end
 
 "`nothing`, or a function of an equation's loss and complexity that says whether the search is over."

@@ -35,7 +35,8 @@ function assessed_rows(evidence::Evidence, problem::Problem, members::Archive)
     found = invokelatest(threaded_map, member -> figures_of(problem, member, evidence.tables...), new)
     merge!(evidence.figures, Dict{UInt,Request}(tree_hash(member.tree) => row for (member, row) in zip(new, found)))
     filter!(entry -> any(member -> tree_hash(member.tree) == first(entry), members), evidence.figures)
-    return Request[merge!(row, evidence.figures[tree_hash(m.tree)]) for (row, m) in zip(front_rows(problem, members), members)]
+    rows = zip(front_rows(problem, members), members)
+    return Request[merge!(row, evidence.figures[tree_hash(member.tree)]) for (row, member) in rows]
 end
 
 function front_rows(problem::Problem, members::Archive)
@@ -67,7 +68,8 @@ end
 
 function units_on_wire(units::Units, language::Language, tree::Tree)
     constants, conditions = constant_units(units, language, tree)
-    return Request("constants" => Any[Vector{Any}(c) for c in constants], "conditions" => Any[Vector{Any}(c) for c in conditions])
+    listed(units) = Any[Vector{Any}(unit) for unit in units]
+    return Request("constants" => listed(constants), "conditions" => listed(conditions))
 end
 
 "The figures of the `fronts` of a search whose engine was lost. The other fields are those of `start`."
@@ -80,7 +82,8 @@ function serve(::Val{:assess}, request::Request)
 end
 
 function saved_members(problem::Problem, rows::Vector{Any})
-    return Member[member_on_table(problem, from_plain(problem.language, row["tree"]), row["complexity"], row["loss"]) for row in rows]
+    trees = (from_plain(problem.language, row["tree"]) for row in rows)
+    return Member[member_on_table(problem, tree, row["complexity"], row["loss"]) for (tree, row) in zip(trees, rows)]
 end
 
 "The `units` figure of a tree, for a row that was saved without it."

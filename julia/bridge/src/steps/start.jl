@@ -65,7 +65,8 @@ function begin_search(problem::Problem, request::Request, output::Request, ident
     search = isnothing(state) || isnothing(state["search"]) ? nothing : restored(problem, state["search"], notices)
     continues = false
     if isnothing(search)
-        search = new_search(problem; seed=request["seed"]::Int, islands=request["description"]["search"]["islands"]::Int, deadline)
+        islands = request["description"]["search"]["islands"]::Int
+        search = new_search(problem; seed=request["seed"]::Int, islands, deadline)
     else
         is_unchanged = ranks_as_before(search, deadline)
         continues = is_unchanged && state["fingerprint"] == identity
@@ -85,7 +86,7 @@ function restored(problem::Problem, @nospecialize(saved), notices::Vector{String
         return restore(problem, saved)
     catch error
         error isa Union{KeyError,MethodError,TypeError,BoundsError,ArgumentError,InexactError} || rethrow()
-        push!(notices, "The saved search's islands could not be read, so new ones go on from its equations, all of which are kept.")
+        push!(notices, "The saved search's islands could not be read. New ones go on from all of its equations.")
         return nothing
     end
 end

@@ -4,6 +4,9 @@
 # Julia compiles in the list of them. PythonCall lengthens those lists, which discards that code
 # and all that calls it. With these decoys, the lists are too long to be compiled in at all.
 
+# PythonCall loads this too, and its methods would do the same.
+import Dates
+
 for decoy in (:Decoy1, :Decoy2, :Decoy3, :Decoy4)
     @eval struct $decoy end
     for operator in (:!=, :<, :<=, :>, :>=, :<<, :>>, :&, :|, :xor, :div, :rem)

@@ -27,7 +27,9 @@ function watch(recipe::Request)
     return result, effects
 end
 
-restore_random(state::Vector{UInt64}) = copy!(Random.default_rng(), Random.Xoshiro(state[1], state[2], state[3], state[4]))
+function restore_random(state::Vector{UInt64})
+    return copy!(Random.default_rng(), Random.Xoshiro(state[1], state[2], state[3], state[4]))
+end
 
 function effects_of(recipe::Request, before::Dict{Symbol,Pair{Any,UInt}}, files::Vector{String})
     statements, found = statements_run(recipe, files), Mentions()
@@ -68,7 +70,8 @@ function effects_of(recipe::Request, before::Dict{Symbol,Pair{Any,UInt}}, files:
         "changes" => texts(changes),
         "reads" => texts(found.reads),
         "calls" => texts(found.calls),
-        "functions" => texts(filter(is_own_function, union(writes, Names(Symbol(first(split(part))) for part in parts)))),
+        "functions" =>
+            texts(filter(is_own_function, union(writes, Names(Symbol(first(split(part))) for part in parts)))),
         "only_data" => isempty(parts) && !isempty(union(writes, changes)) && all(is_data, union(writes, changes)),
     )
 end
@@ -82,7 +85,11 @@ function statements_run(recipe::Request, files::Vector{String})
     statements = Any[]
     while !isempty(programs)
         code = pop!(programs)
-        is_form(code, :toplevel, :block) ? append!(programs, code.args) : code isa LineNumberNode || push!(statements, code)
+        if is_form(code, :toplevel, :block)
+            append!(programs, code.args)
+        elseif !(code isa LineNumberNode)
+            push!(statements, code)
+        end
     end
     return statements
 end
@@ -130,7 +137,9 @@ function digest(@nospecialize(root))
         (isbits(value) || value isa Opaque || value in seen) && continue
         push!(seen, value)
         if value isa Module
-            value !== Main && is_users(value) && append!(waiting, Any[getglobal(value, name) for name in globals(value)])
+            if value !== Main && is_users(value)
+                append!(waiting, Any[getglobal(value, name) for name in globals(value)])
+            end
         elseif value isa Buffer
             total = hash(digest_items!(waiting, value)::UInt32, total)
         else
@@ -192,7 +201,9 @@ function note_import!(found::Mentions, parts::Vector{String}, statement::Expr)
         brought = Symbol[path.args[end]]
         if statement.head === :using && !is_selection
             for used::Module in ccall(:jl_module_usings, Any, (Any,), Main)
-                nameof(used) === brought[1] && append!(brought, filter(name -> !Base.isexported(Base, name), names(used)))
+                if nameof(used) === brought[1]
+                    append!(brought, filter(name -> !Base.isexported(Base, name), names(used)))
+                end
             end
         end
         append!(parts, String["$name from $(join(paths[is_selection ? 1 : position].args, '.'))" for name in brought])

@@ -185,7 +185,8 @@ texts(names::Names) = sort!(String[String(name) for name in names])
 function serve(::Val{:statements}, request::Request)
     source, found = request["source"]::String, String[]
     try
-        add_statements!(found, Base.JuliaSyntax.parseall(Base.JuliaSyntax.GreenNode, source; ignore_warnings=true), source, 1)
+        parsed = Base.JuliaSyntax.parseall(Base.JuliaSyntax.GreenNode, source; ignore_warnings=true)
+        add_statements!(found, parsed, source, 1)
     catch error
         error isa Base.JuliaSyntax.ParseError || rethrow()
     end

@@ -11,7 +11,7 @@ using ..Jobs: leading_data, on_credit, prediction_work, score!, settings, spend!
 using ..Optimize: Targets, least_squares, optimize_constants
 using ..Variation: random_candidate
 using ..Search: DEFAULT_ISLANDS, SearchState, is_promising, is_settled, penalized, propose!, restore, snapshot, step!
-using ..SparseSearch: FAMILIES, SparseIsland
+using ..SparseSearch: SparseIsland, random_family
 import ..Expressions: to_plain
 import ..Jobs: island_from_plain, work!
 

@@ -35,7 +35,7 @@ function take_next_hole!(island::BackfittingIsland, job::Job)
         island.base = Node[]
         return nothing
     end
-    islands = Island[SparseIsland(rand(rng, eachindex(FAMILIES)), rand(rng) < odds.edit_front)]
+    islands = Island[SparseIsland(random_family(rng, problem), rand(rng) < odds.edit_front)]
     guesses = [island.base[tree_spans(island.base)[island.hole]]]
     island.search = SearchState(; problem=inner, seed=rand(rng, UInt64), team=surrogate_team, islands, guesses)
     return nothing
@@ -61,7 +61,8 @@ end
 "The surrogate fits the constants of one hole. This fits those of all, and the parameters, together."
 function fitted_jointly(job::Job, tree::Tree)
     job.problem.criterion isa Composite && !is_one_tree(job.problem) || return tree
-    return least_squares(job, Targets(Scorer(job.problem, leading_data(job.problem, MOST_CASES))), tree; iterations=8, tolerance=0.02)
+    targets = Targets(Scorer(job.problem, leading_data(job.problem, MOST_CASES)))
+    return least_squares(job, targets, tree; iterations=8, tolerance=0.02)
 end
 
 function try_find!(job::Job, find::Tree)

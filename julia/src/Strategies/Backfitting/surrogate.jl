@@ -10,7 +10,8 @@ function open_holes(problem::Problem)
         unit = one(language.domain.type)
         simplest = [fill(constant(unit), length(inputs)); fill(parameter(unit), problem.parameters)]
         data = leading_data(problem, FITTING_ROWS)
-        return filter(hole -> inputs[hole] > 0 && substituted(problem, simplest, data, hole) !== nothing, eachindex(inputs))
+        is_open(hole) = inputs[hole] > 0 && substituted(problem, simplest, data, hole) !== nothing
+        return filter(is_open, eachindex(inputs))
     end::Vector{Int}
 end
 

@@ -17,7 +17,9 @@ end
 
 JoinIsland(calls::Int) = JoinIsland(calls, 0, 0, 0, 0.0)
 
-work!(island::JoinIsland, job::Job) = on_credit(() -> is_over(job) || match!(island, job, current_bank(job)), island, job)
+function work!(island::JoinIsland, job::Job)
+    return on_credit(() -> is_over(job) || match!(island, job, current_bank(job)), island, job)
+end
 
 function match!(island::JoinIsland, job::Job, bank::Bank)
     batch = thread_batch(job.problem)

@@ -4,8 +4,10 @@
 function breed!(generation::Generation)
     (; island, job, targets, settings, population) = generation
     island.births += 1
-    is_fresh = island.births <= population_size(generation) || isempty(population) || rand(job.rng) < settings.immigration
-    tree = is_fresh ? random_candidate(job, settings.immigrant_size) : varied(job, selected(generation), selected(generation))
+    is_filling = island.births <= population_size(generation) || isempty(population)
+    is_fresh = is_filling || rand(job.rng) < settings.immigration
+    tree = is_fresh ? random_candidate(job, settings.immigrant_size) :
+           varied(job, selected(generation), selected(generation))
     if island.grain > 0
         tree = map_scalars(x -> island.grain * round(x / island.grain) + 0.0, job.problem.language, tree)
     end
@@ -13,7 +15,8 @@ function breed!(generation::Generation)
     is_allowed(generation, tree) || return nothing
     # The targets may mean something else to an opaque loss, so half of its children stay as they are.
     is_fitted = targets !== nothing && (job.problem.criterion isa Predictive || rand(job.rng, Bool))
-    return offer!(generation, is_fitted ? least_squares(job, targets, tree; iterations=settings.child_steps, tolerance=0.1) : tree)
+    child = is_fitted ? least_squares(job, targets, tree; iterations=settings.child_steps, tolerance=0.1) : tree
+    return offer!(generation, child)
 end
 
 "Offer a tree with one part replaced from the bank."
@@ -45,6 +48,7 @@ const ACTIVITIES = (breed!, replace_part!, tune!)
 function activity_shares(generation::Generation)
     (; island, settings), (; problem) = generation, generation.job
     replacing = has_bank(problem) ? settings.replacing_share[has_scalars(problem) ? 2 : 1] : 0.0
-    tuning = problem.tune_constants && island.grain == 0 ? settings.tuning_share[problem.criterion isa Opaque ? 2 : 1] : 0.0
+    is_tuned = problem.tune_constants && island.grain == 0
+    tuning = is_tuned ? settings.tuning_share[problem.criterion isa Opaque ? 2 : 1] : 0.0
     return (1.0, replacing, tuning)
 end

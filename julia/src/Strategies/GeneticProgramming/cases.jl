@@ -11,13 +11,16 @@ function drawn_cases(job::Job, champion::Union{Nothing,Tree}, count::Int)
         rows = shuffle(job.rng, rows)
         errors = champion === nothing ? nothing : case_errors(problem.criterion, job, job.scorer, champion, Inf)
         worst = errors === nothing ? Int[] : rows[sortperm(-errors[rows])]
-        rows = union(first(worst, round(Int, settings(GeneticSettings, job).worst_cases * count)), rows[1:count])[1:count]
+        hard = first(worst, round(Int, settings(GeneticSettings, job).worst_cases * count))
+        rows = union(hard, rows[1:count])[1:count]
     end
     return Scorer(problem, subset(problem.ranking_data, rows))
 end
 
 "The parts of a tree's loss that selection can tell apart, or `nothing` if the tree is invalid."
-case_errors(::Criterion, job::Job, @nospecialize(cases::Scorer), tree::Tree, bound::Float64) = [score!(job, tree, bound, cases)]
+function case_errors(::Criterion, job::Job, @nospecialize(cases::Scorer), tree::Tree, bound::Float64)
+    return [score!(job, tree, bound, cases)]
+end
 
 "A value this many times larger than any of the data's is not worth comparing."
 const OUTGROWN = 16

@@ -18,7 +18,8 @@ function Generation(island::GeneticIsland, job::Job)
     (; criterion, floor) = job.problem
     cases = case_scorer(criterion, job, isempty(island.elite) ? nothing : island.elite[end].tree)
     targets = has_scalars(job.problem) && island.grain == 0 ? guiding_targets(criterion, job) : nothing
-    generation = Generation(island, job, settings(GeneticSettings, job), cases, targets, [], [], Set{UInt}(island.recent))
+    recent = Set{UInt}(island.recent)
+    generation = Generation(island, job, settings(GeneticSettings, job), cases, targets, [], [], recent)
     for member in island.population
         individual = retested(generation, member, criterion isa Casewise)
         individual === nothing || push!(generation.population, individual)
@@ -43,7 +44,8 @@ function tested(generation::Generation, tree::Tree, bound::Float64=Inf)
     errors = case_errors(job.problem.criterion, job, cases, tree, bound)::Union{Nothing,Vector{Float64}}
     errors === nothing && return nothing
     loss = sum(errors)
-    return isfinite(loss) && loss <= bound ? Individual(Member(tree, complexity(job.problem, tree), loss), errors) : nothing
+    isfinite(loss) && loss <= bound || return nothing
+    return Individual(Member(tree, complexity(job.problem, tree), loss), errors)
 end
 
 function selected(generation::Generation)

@@ -30,7 +30,8 @@ function work!(island::GeneticIsland, job::Job)
         # Scoring the population again may use up a small job, which must still breed.
         last_work = min(0.0, 4job.work)
         while job.work > last_work && !is_cut_short(job)
-            activity = isempty(generation.population) ? 1 : argmin(k -> (island.spent[k] + 1) / shares[k], eachindex(shares))
+            most_owed = argmin(k -> (island.spent[k] + 1) / shares[k], eachindex(shares))
+            activity = isempty(generation.population) ? 1 : most_owed
             before = job.work
             spend!(job, ACTIVITY_WORK)
             ACTIVITIES[activity](generation)
@@ -43,7 +44,8 @@ end
 
 "Larger trees take longer to find."
 function has_stalled(island::GeneticIsland, settings::GeneticSettings)
-    return island.births == 0 || island.births > 2island.improved_at + settings.least_births + 4min(island.maxsize, 30)^2
+    patience = settings.least_births + 4min(island.maxsize, 30)^2
+    return island.births == 0 || island.births > 2island.improved_at + patience
 end
 
 """
@@ -54,7 +56,8 @@ function start_afresh!(island::GeneticIsland, job::Job)
     (; problem, rng), (; maxsize) = job, job.problem.rules
     least = has_bank(problem) && !has_scalars(problem) ? maxsize : min(maxsize, 5 + 4length(problem.inputs))
     island.maxsize = round(Int, least * (maxsize / least)^rand(rng))
-    is_gridded = has_scalars(problem) && problem.criterion isa Opaque && rand(rng) < settings(GeneticSettings, job).gridded_restart
+    can_grid = has_scalars(problem) && problem.criterion isa Opaque
+    is_gridded = can_grid && rand(rng) < settings(GeneticSettings, job).gridded_restart
     island.grain = is_gridded ? rand(rng, grains(problem)) : 0.0
     fill!(island.spent, 0.0)
     island.population, island.elite, island.births, island.improved_at = Member[], Archive(), 0, 0

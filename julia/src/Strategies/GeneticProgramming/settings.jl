@@ -17,7 +17,10 @@ Base.@kwdef mutable struct GeneticSettings
     child_steps::Int = 6
     "The chance that BFGS, and not the evolution strategy, tunes under an opaque loss."
     smooth_tuning::Float64 = 0.4
-    "Work beside breeding's 1: for replacing parts, with discrete and real constants; for tuning, with and without predictions."
+    """
+    Work beside breeding's 1: for replacing parts, with discrete and real constants; for tuning, with
+    and without predictions.
+    """
     replacing_share::NTuple{2,Float64} = (1.0, 0.1)
     tuning_share::NTuple{2,Float64} = (0.1, 0.5)
     "An island stalls after twice the births that its best took, and this many more."

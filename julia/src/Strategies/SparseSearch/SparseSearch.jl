@@ -6,14 +6,16 @@ module SparseSearch
 
 using LinearAlgebra: dot, mul!
 using Random: Xoshiro, randperm, shuffle!
-using ..Expressions: @code_str, Language, Node, Tree, fold, real_power, tree_hash, vector_cos, vector_log, vector_sin
+using ..Expressions: @code_str, Language, Node, Tree, fold, guarded, real_power, tree_hash, vector_cos, vector_log
+using ..Expressions: vector_sin
 using ..Evaluation: backward!, forward!, jacobian_column
 using ..Losses: SquaredError, has_slope, is_reweighable
 using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, borrowing, cap_excess, complexity
-using ..Problems: dimension_of, excess, is_consistent, is_well_formed, is_within_rounding, ranking_rows
-using ..Problems: relative_weights, shared, subsample, tuned, with_weights
-using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_over
-using ..Jobs: on_credit, score!, unexplained_share, weighted_choice, weighted_index, with_time_to_finish
+using ..Problems: dimension_of, excess, is_consistent, is_well_formed, is_within_rounding, obeys_rules, predictions
+using ..Problems: ranking_rows, relative_weights, shared, subsample, total_weight, tuned, with_weights
+using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
+using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
+using ..Jobs: with_time_to_finish
 using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
 using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
 using ..Inference: POLE_PENALTY, crosses_pole
@@ -32,7 +34,7 @@ import ..Evaluation: load!
 import ..Problems: row_count
 import ..Jobs: island_from_plain, spend!, work!
 
-export FAMILIES, MOVES, Priors, REWRITES, SparseIsland, Workspace
+export MOVES, Priors, REWRITES, SparseIsland, Workspace, random_family
 
 include("priors.jl")
 include("costs.jl")
@@ -56,6 +58,7 @@ include("moves.jl")
 include("shortening.jl")
 include("population.jl")
 include("restarts.jl")
+include("weak_terms.jl")
 include("island.jl")
 include("proposing.jl")
 include("saving.jl")

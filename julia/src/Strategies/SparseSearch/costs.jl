@@ -1,4 +1,5 @@
-# The work that is charged beyond the fitter's own, in a tape's units. Each was timed once, and only their ratios matter.
+# The work that is charged beyond the fitter's own, in a tape's units. Each was timed once, and only
+# their ratios matter.
 
 const EDIT_WORK = 3000
 const BALANCING_WORK = 3000

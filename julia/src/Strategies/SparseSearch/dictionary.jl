@@ -109,7 +109,8 @@ function dictionary_block(space::Workspace, number::Int, logarithmic::Bool)
         # Its own workspace, so that the island that happens to come first pays nothing more.
         with_workspace(space.problem, Xoshiro(hash(number, UInt(space.level))), space.level) do own
             number > 0 && return random_block(own, logarithmic, zeros(BLOCK_FEATURES, row_count(own)))
-            number == BASIC_BLOCK && return FeatureBlock(own, (logarithmic ? basic_bases : basic_terms)(own), logarithmic)
+            basics = logarithmic ? basic_bases : basic_terms
+            number == BASIC_BLOCK && return FeatureBlock(own, basics(own), logarithmic)
             divides = number == MONOMIAL_BLOCK && has_division(own.ops)
             return FeatureBlock(own, monomials(own, divides ? LOWEST_POWER : 0), false)
         end

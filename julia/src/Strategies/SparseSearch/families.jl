@@ -127,12 +127,12 @@ function separable_part(space::Workspace, formula::Sum)
     return Term(1, filter(is_kept, rand(space.rng, formula).factors), false)
 end
 
-"Hand `emit` formulas of one of the `FAMILIES` for the subsample's target, each a multiple of `known`."
+"Hand `emit` formulas of one of the `families` for the subsample's target, each a multiple of `known`."
 function explain(emit::F, space::Workspace, known::Term, family::Int) where {F}
     sample, divisor = sample_of(space), values_of(space, [known])
     (divisor === nothing || any(iszero, divisor)) && return nothing
     target = Target(sample.data.y ./ divisor, sample.root_weights .* abs.(divisor))
-    return explain_through(space, target, FAMILIES[mod1(family, end)]...) do t
+    return explain_through(space, target, space.priors.families[mod1(family, end)]...) do t
         append!(t.factors, clone(known).factors)
         emit([t])
     end

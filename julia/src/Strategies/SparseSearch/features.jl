@@ -96,7 +96,8 @@ end
 
 function random_unary(space::Workspace)
     (; ops, priors) = space
-    return offers(ops, code"exp") && chance(space, priors.prefer_exp) ? ops.positions[code"exp"] : rand(space.rng, ops.unary)
+    offers(ops, code"exp") && chance(space, priors.prefer_exp) && return ops.positions[code"exp"]
+    return rand(space.rng, ops.unary)
 end
 
 "A decay, a growth or a bell."
@@ -127,7 +128,8 @@ function random_function(space::Workspace)::Factor
     position = rand(rng, ops.functions)
     arity = ops.language.operators[position].arity
     arity == 1 && return function_of(space, random_unary(space), random_argument(space))
-    arguments = Sum[chance(space, priors.column_argument) ? [column_term(space)] : random_argument(space) for _ in 1:arity]
+    draw() = chance(space, priors.column_argument) ? [column_term(space)] : random_argument(space)
+    arguments = Sum[draw() for _ in 1:arity]
     values = chance(space, priors.constant_argument) ? values_of(space, arguments[1]) : nothing
     if values !== nothing
         arguments[end] = [term(rand(rng, values))]

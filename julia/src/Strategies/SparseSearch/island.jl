@@ -22,6 +22,7 @@ function work!(island::SparseIsland, job::Job)
         job.work *= priors(job.problem).work_after_exact
     end
     on_credit(island, job) do
+        island.edits_front && island.restart.number == 1 && seeks_weak_terms(job) && add_weak_terms!(job)
         while !is_over(job) && has_exact(job) == was_exact
             inherited = island.edits_front ? follow_front!(island, job) : restart_if_stalled!(island, job)
             (; level, weighting, mask) = island.restart
@@ -84,7 +85,7 @@ end
 function seed_population!(island::SparseIsland, space::Workspace)
     (; number) = island.restart
     consider!(island, space, [term(sum(sample_of(space).data.y) / row_count(space))])
-    has_prefactor = number > length(FAMILIES) && chance(space, space.priors.known_prefactor)
+    has_prefactor = number > length(space.priors.families) && chance(space, space.priors.known_prefactor)
     known = has_prefactor ? likely_prefactor(space) : term(1)
     return explain(formula -> consider!(island, space, formula), space, known, number)
 end
@@ -127,7 +128,7 @@ function edit!(island::SparseIsland, space::Workspace, odds::Vector{Float64})
     spend!(space, EDIT_WORK)
     if chance(space, priors.refit_family)
         known = separable_part(space, formula)
-        return explain(found -> consider!(island, space, found), space, known, rand(space.rng, eachindex(FAMILIES)))
+        return explain(found -> consider!(island, space, found), space, known, random_family(space.rng, space.problem))
     end
     chance(space, priors.release_all) && release!(formula)
     must_shrink = parent.size > space.problem.rules.maxsize || is_at_floor(space, parent.loss)
@@ -153,7 +154,8 @@ function consider!(island::SparseIsland, space::Workspace, formula::Sum, parent:
     is_repeat = parent !== nothing && !is_new!(island, hash(parent.loss, sum_key(formula, false)))
     is_repeat && chance(space, priors.skip_repeat) && return nothing
     rival = parent === nothing ? Inf : least_loss(island.population, min(parent.size, rough_size(formula) - 4))
-    fit_and_prune!(space, formula, priors.child_slack * rival, log_uniform(space, priors.pruning_price...)) do fitted, loss
+    price = log_uniform(space, priors.pruning_price...)
+    fit_and_prune!(space, formula, priors.child_slack * rival, price) do fitted, loss
         keep_if_worthy!(island, space, fitted, loss)
     end
 end

@@ -192,6 +192,12 @@ Base.@kwdef mutable struct Priors
     greed::NTuple{3,Float64} = (0.55, 0.6, 0.9)
 
     # Families
+    "Kinds of law: what stands outside, and what inside. The first restarts of a search take them in turn."
+    families::Vector{NTuple{2,Symbol}} = [
+        (:none, :product), (:none, :sum), (:none, :ratio), (:inverse, :sum), (:root, :sum), (:exp, :sum),
+        (:function, :product), (:none, :product), (:none, :sum), (:none, :ratio), (:function, :sum), (:root, :ratio),
+        (:exp, :ratio), (:function, :ratio), (:none, :product),
+    ]
     "A polynomial, monomials, or random blocks."
     block_odds::NTuple{3,Float64} = (0.2, 0.2, 0.6)
     sum_with_logarithms::Float64 = 0.3
@@ -206,6 +212,10 @@ Base.@kwdef mutable struct Priors
     lone_column_separates::Float64 = 0.9
     other_factor_separates::Float64 = 0.2
 
+    # Weak terms: how many are fitted at a time, and the log-likelihood that each node must gain.
+    weak_terms::Int = 3
+    weak_node_price::Float64 = 2.0
+
     # Fitting and pruning
     "The range of the price of a node, in logarithm of loss."
     pruning_price::NTuple{2,Float64} = (0.005, 0.15)
@@ -214,7 +224,10 @@ Base.@kwdef mutable struct Priors
     child_slack::Float64 = 1.5
     "What breaking a rule adds to the size of a formula that is kept as a stepping stone."
     broken_rule_nodes::Int = 4
-    "The trees in a row that may lead nowhere in the search for a legal spelling: usually, and if it would halve the loss."
+    """
+    The trees in a row that may lead nowhere in the search for a legal spelling: usually, and if it
+    would halve the loss.
+    """
     respelling_patience::NTuple{2,Int} = (4, 60)
     "A formula is proposed if its loss is within this factor of the best of its size."
     proposing_slack::Float64 = 1.1
@@ -226,6 +239,8 @@ Base.@kwdef mutable struct Priors
 end
 
 priors(problem::Problem) = tuned(Priors, problem)
+
+random_family(rng::Xoshiro, problem::Problem) = rand(rng, eachindex(priors(problem).families))
 
 # The powers that parts are drawn with. Repeats make one likelier.
 const MONOMIAL_POWERS = (1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, -1, -1, -1, 2, 2, 2, -2, 0.5, 3)
@@ -243,10 +258,3 @@ const ROUND_SCALES = (1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 2.0, 2π)
 
 "How many kinds of function a narrow mask allows."
 const KINDS_OF_FUNCTION = (0, 1, 1, 1, 1, 2, 2, 2)
-
-"Kinds of law: what stands outside, and what inside. The first restarts of a search take them in turn."
-const FAMILIES = [
-    (:none, :product), (:none, :sum), (:none, :ratio), (:inverse, :sum), (:root, :sum), (:exp, :sum),
-    (:function, :product), (:none, :product), (:none, :sum), (:none, :ratio), (:function, :sum), (:root, :ratio),
-    (:exp, :ratio), (:function, :ratio), (:none, :product),
-]

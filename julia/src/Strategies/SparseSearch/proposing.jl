@@ -3,7 +3,8 @@ function submit!(island::SparseIsland, space::Workspace, job::Job)
     (; problem), (; population, restart), (; priors) = job, island, space
     # Squared error stands in for a distance, but says nothing of what fitting gains under another kind of loss.
     is_comparable = problem.floor.rounding > 0 || sample_of(space).loss === problem.criterion.loss
-    gain = is_comparable ? priors.hoped_gain[restart.weighting != AS_GIVEN ? 1 : restart.level == top_level(problem) ? 2 : 3] : Inf
+    source = restart.weighting != AS_GIVEN ? 1 : restart.level == top_level(problem) ? 2 : 3
+    gain = is_comparable ? priors.hoped_gain[source] : Inf
     for candidate in sort(population; by=c -> cost(c, priors.progress_price))
         has_passed(job.deadline) && !isempty(job.archive) && !is_at_floor(space, candidate.loss) && continue
         (candidate.proposed || candidate.size > problem.rules.maxsize + priors.broken_rule_nodes) && continue

@@ -3,7 +3,7 @@ The terms of one attempt at a law. They differ from restart to restart, since no
 all laws, and a fresh start often beats more patience.
 """
 Base.@kwdef mutable struct Restart
-    "Picks the one of `FAMILIES` that it begins with."
+    "Picks the one of the `families` that it begins with."
     number::Int
     level::Int = 1
     weighting::Weighting = AS_GIVEN
@@ -28,7 +28,9 @@ end
 size_allowance(problem::Problem) = problem.rules.maxsize * 3 ÷ 2 + 4
 
 "Whether the front's loss is down to rounding, and yet some small targets are wrong."
-has_hidden_errors(job::Job) = !isempty(job.archive) && !has_exact(job) && is_within_rounding(job.problem, job.archive[end].loss)
+function has_hidden_errors(job::Job)
+    return !isempty(job.archive) && !has_exact(job) && is_within_rounding(job.problem, job.archive[end].loss)
+end
 
 "Whether the front has levelled off, as it does on noisy data. Only then do more rows tell more."
 function is_noise_limited(job::Job)

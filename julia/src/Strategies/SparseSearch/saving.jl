@@ -24,5 +24,6 @@ function island_from_plain(::Val{:explorer}, ::Problem, data::AbstractDict)
         saved["record"], saved["patience"], saved["promising"],
     )
     population = Candidate[Candidate(sum_from_plain(c[1]), Int(c[2]), Float64(c[3]), c[4]::Bool) for c in data["pool"]]
-    return SparseIsland(data["curator"], restart, population, Set{UInt}(key % UInt for key in data["tried"]), data["debt"])
+    tried = Set{UInt}(key % UInt for key in data["tried"])
+    return SparseIsland(data["curator"], restart, population, tried, data["debt"])
 end

@@ -24,24 +24,9 @@ Base.getindex(operators::OperatorEnum, arity::Integer) = operators.ops[arity]
 "The function that source means by an operator's name. The search itself runs a guarded or quicker twin."
 function as_written(operator::Operator)
     operator.code == 0 && return operator.f
-    BUILTIN_OPERATORS[operator.code].name == operator.name || return Renamed(Symbol(operator.name), operator.f)
     guarded = Symbol("safe_", operator.name == "^" ? "pow" : operator.name)
     return getglobal(@__MODULE__, isdefined(@__MODULE__, guarded) ? guarded : Symbol(operator.name))
 end
-
-"A user's operator, such as `sq(x) = x^2`, that runs as the built-in one that it spells."
-struct Renamed <: Function
-    name::Symbol
-    f::Any
-end
-
-(renamed::Renamed)(arguments...) = renamed.f(arguments...)
-Base.nameof(renamed::Renamed) = renamed.name
-Base.show(io::IO, renamed::Renamed) = print(io, renamed.name)
-Base.print(io::IO, renamed::Renamed) = show(io, renamed)
-Base.:(==)(a::Renamed, b::Function) = a.name === nameof(b)
-Base.:(==)(a::Function, b::Renamed) = b == a
-Base.:(==)(a::Renamed, b::Renamed) = a.name === b.name
 
 "What stays the same through a fit. The last three serve derivatives and failed evaluations."
 struct Setting
@@ -57,9 +42,9 @@ struct Setting
     filler::Any
 end
 
-function Setting(language::Language, rules, variable_names, template, bodies, @nospecialize(filler))
+function Setting(language::Language, written, rules, variable_names, template, bodies, @nospecialize(filler))
     extended = Language(language.domain, [BUILTIN_OPERATORS; language.operators], language.failures, language.lock)
-    return Setting(language, rules, variable_names, template, OperatorEnum(language.operators), bodies, extended, filler)
+    return Setting(language, rules, variable_names, template, OperatorEnum(written), bodies, extended, filler)
 end
 
 """
@@ -82,7 +67,8 @@ function Base.getproperty(options::Options, name::Symbol)
     name === :nbin && return length(operators.binops)
     name === :maxsize && return rules.maxsize
     name === :maxdepth && return min(rules.maxdepth, rules.maxsize)
-    error("`options` has no `$name` here. Write its value into the source. It has $(join(propertynames(options), ", ")).")
+    offered = join(propertynames(options), ", ")
+    error("`options` has no `$name` here. Write its value into the source. It has $offered.")
 end
 
 "An objective's view of the data. `X` has one row for each feature."

@@ -1,0 +1,59 @@
+# A term may be too weak for any subsample to show, and yet certain on all the ranking rows. Those
+# give each basic feature a score test (Rao, 1948), in one pass and with no fit.
+
+"Whether this step looks for weak terms. The ranking rows grow just before such steps."
+function seeks_weak_terms(job::Job)
+    (; problem) = job
+    return ispow2(job.step) && is_noise_limited(job) && level_rows(problem, top_level(problem)) < ranking_rows(problem)
+end
+
+"Add terms to the front's most probable equation for as long as that gives a more probable one."
+function add_weak_terms!(job::Job)
+    with_workspace(job.problem, job.rng, top_level(job.problem); job.deadline) do space
+        while !is_cut_short(job) && !has_exact(job)
+            base = most_probable(job)
+            formula = formula_of(space.ops, base.tree)
+            for weak in weak_terms(job, space, base.tree)
+                tree = answer_tree(space, normalize!(space.ops, [clone(formula); weak]))
+                tree !== nothing && obeys_rules(job.problem, tree) && propose!(job, optimize_constants(job, tree))
+            end
+            most_probable(job) === base && break
+        end
+        spend!(job, space.fitter)
+    end
+end
+
+function most_probable(job::Job)
+    (; problem), rows = job, ranking_rows(job.problem)
+    price = priors(problem).weak_node_price
+    return argmin(member -> rows / 2 * log(excess(problem, member.loss)) + price * member.complexity, job.archive)
+end
+
+"The few basic terms that most improve a tree on the ranking rows, if they pay for their nodes."
+function weak_terms(job::Job, space::Workspace, tree::Tree)
+    block, formula = dictionary_block(space, BASIC_BLOCK, false), formula_of(space.ops, tree)
+    linearized, fitted = linearize_at!(space, formula, new_probe!(formula), nothing), values_on_ranking(job, tree)
+    (linearized === nothing || fitted === nothing) && return Term[]
+    # The subsample is enough to tell how much of each feature the tree's own constants can mimic.
+    project!(space.qr, block.values, first(linearized))
+    fresh = (space.qr.lengths - space.qr.spanned) .* block.sizes .^ 2
+    data = job.problem.ranking_data
+    residuals = Vector{Float64}(data.y) - fitted
+    pulls = residuals .* something(data.weights, 1.0)::Union{Float64,Vector{Float64}} ./ total_weight(data)::Float64
+    variance, found = dot(pulls, residuals), Pair{Float64,Term}[]
+    for (f, t) in enumerate(block.terms)
+        fresh[f] > 1e-9 * space.qr.lengths[f] * block.sizes[f]^2 && !has_passed(job.deadline) || continue
+        values = values_on_ranking(job, answer_tree(space, [t])::Tree)
+        coefficient = values === nothing ? 0.0 : dot(pulls, values) / fresh[f]
+        nats = length(pulls) / 2 * coefficient^2 * fresh[f] / variance
+        nats -= space.priors.weak_node_price * (rough_size(t) + 2)
+        nats > 0 && push!(found, nats => Term(coefficient, clone(t).factors, true))
+    end
+    return last.(first(sort!(found; by=first, rev=true), space.priors.weak_terms))
+end
+
+function values_on_ranking(job::Job, tree::Tree)
+    spend!(job, 2prediction_work(job.problem, tree, ranking_rows(job.problem)), 1)
+    values = guarded(() -> predictions(job.scorer, tree), job.problem.language, "loss")
+    return values === nothing ? nothing : convert(Vector{Float64}, values)::Vector{Float64}
+end
