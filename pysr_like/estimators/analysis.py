@@ -29,7 +29,9 @@ class AnalysisMixin(ResultsMixin):
         """The chosen equation's constants: ``value``, ``standard_error``, ``unit``, ``best_fit``.
 
         The errors are those of least squares, taking the equation's form as true. ``best_fit``
-        differs from ``value`` where the search has rounded that to a simple number.
+        differs from ``value`` where the search has rounded that to a simple number. ``low_95``
+        and ``high_95`` bound its confidence interval, which with few rows is over two errors wide
+        on each side.
         """
         return self._each(index, self._with_units(_constants))
 
@@ -105,8 +107,10 @@ class _Figures(pd.DataFrame):
 
 
 def _constants(front: Front, position: int) -> pd.DataFrame:
-    equation = front.equation(position)
-    errors = front.row(position).get("standard_errors")
+    from scipy.special import stdtrit
+
+    equation, row = front.equation(position), front.row(position)
+    errors = row.get("standard_errors")
     is_numeric = front.vocabulary.is_numeric
     if errors is None and is_numeric and equation.constants:
         warnings.warn(
@@ -116,12 +120,20 @@ def _constants(front: Front, position: int) -> pd.DataFrame:
     # A custom value's node ends with its text.
     shown = [node[-1] for node in equation.tree if is_constant(node)]
     values = pd.Series(np.array(shown, front.vocabulary.dtype) if is_numeric else shown)
-    best_fits = front.row(position).get("best_fits", np.nan)
+    best_fits = pd.Series(row.get("best_fits", np.nan), values.index)
+    errors = pd.Series(errors, values.index, dtype=float)
+    # Version 0.2 saved only the number of rows.
+    freedom = row.get("degrees_of_freedom", row.get("n_samples", 0) - len(values))
+    # A complex constant has no interval.
+    centres = best_fits if best_fits.dtype.kind == "f" else np.nan
+    reach = stdtrit(freedom, 0.975) * errors
     return _Figures(
         {
             "value": values,
-            "standard_error": pd.Series(errors, values.index, dtype=float),
+            "standard_error": errors,
             "unit": pd.Series(constant_units(front, position).texts, dtype=object),
-            "best_fit": pd.Series(best_fits, values.index),
+            "best_fit": best_fits,
+            "low_95": centres - reach,
+            "high_95": centres + reach,
         }
     )

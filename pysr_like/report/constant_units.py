@@ -40,8 +40,7 @@ def constant_units(front: Front, position: int) -> ConstantUnits:
 
 def _product(units: Units, exponents: list[float]) -> Unit:
     target = {_OPEN_TARGET: 1.0} if units.y[0] is None else units.y[0]
-    # The target's comes first, as in V/ms.
-    factors = zip([target, *units.X], [exponents[-1], *exponents[:-1]], strict=True)
+    factors = zip([*units.X, target], exponents, strict=True)
     product: Unit = {}
     return reduce(lambda left, factor: multiply(left, *factor), factors, product)
 

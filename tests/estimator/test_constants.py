@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from scipy.optimize import curve_fit
 
 from pysr_like import TemplateExpressionSpec
@@ -83,3 +84,13 @@ def test_a_template_s_tiny_constant_is_fitted(quick):
     )
     model.set_params(niterations=0).fit(x, np.tanh(7.31e-13 * x[:, 0]))
     assert model.constants()["value"].tolist() == pytest.approx([7.31e-13], rel=1e-9, abs=0)
+
+
+def test_the_interval_of_eight_rows_is_student_s(quick):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(1, 5, 8)
+    y = 2.37 * x + 4.61 + 0.2 * rng.normal(size=8)
+    model = quick(binary_operators=["+", "*"], maxsize=5).fit(x[:, None], y)
+    slope, line = model.constants().sort_values("value").iloc[0], stats.linregress(x, y)
+    expected = stats.t.interval(0.95, 6, line.slope, line.stderr)
+    assert (slope["low_95"], slope["high_95"]) == pytest.approx(expected)

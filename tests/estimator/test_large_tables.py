@@ -65,6 +65,13 @@ def test_a_rare_flag_gets_its_constant_and_its_error(quick, rng):
     assert found["standard_error"] == pytest.approx(0.1 / np.sqrt(flag.sum()), rel=0.02)
 
 
+def test_a_term_too_weak_for_any_sample_is_found(quick, rng):
+    X = rng.uniform(1, 3, (ROWS, 4))
+    y = 2.37 * X[:, 0] * X[:, 1] + 1.3 + 0.06 * X[:, 2] + rng.normal(size=ROWS)
+    model = quick(niterations=40, model_selection="mdl").fit(X, y)
+    assert {str(name) for name in model.sympy().free_symbols} == {"x0", "x1", "x2"}
+
+
 def test_the_fit_to_all_rows_keeps_the_units(quick, rng):
     X = rng.uniform(1, 3, (ROWS, 1))
     y = X[:, 0] ** 2.002 + 0.3 * rng.normal(size=ROWS)

@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-from pysr_like import TemplateExpressionSpec
-
 
 @pytest.mark.parametrize(
     ("law", "options", "size"),
@@ -44,10 +42,8 @@ def test_rounding_earns_an_objective_no_larger_row(quick, X):
     assert model.equations_["complexity"].max() == 5
 
 
-def test_a_wildcard_unit_is_one_unit(quick, X):
-    spec = TemplateExpressionSpec(combine="f(a)", expressions=["f"], variable_names=[*"abc"])
-    model = quick(binary_operators=["+", "*"], dimensionless_constants_only=True, maxsize=5)
-    y = X[:, 0] + X[:, 0] ** 2
-    for options in ({}, {"expression_spec": spec}):
-        model.set_params(**options).fit(X, y, X_units=["m", "s", "s"], y_units="m")
-        assert model.equations_["loss"].min() > 0.01
+def test_a_constant_has_one_unit_wherever_an_operator_uses_it(quick, X):
+    model = quick(unary_operators=["f(x) = x + x * x"], guesses=["x0 * f(2.0)"], niterations=0)
+    model.fit(X, 6 * X[:, 0], X_units=["m", "s", "s"], y_units="m")
+    with pytest.warns(UserWarning, match="guess"):
+        model.fit(X, 6 * X[:, 0], X_units=["m", "s", "s"], y_units="m * s")

@@ -110,4 +110,4 @@ def test_units_of_constants(text, X_units, y_units, expected):
 
 def test_a_sum_of_unlike_scales_gets_no_units_but_is_noticed():
     found = solve("2 * (a + b)", ["km", "m"], "m")
-    assert (found.texts, found.clash) == ([None], "m/km")
+    assert (found.texts, found.clash) == ([None], "km/m")
