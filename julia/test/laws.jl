@@ -1,5 +1,15 @@
+@isdefined(Support) || include("support/Support.jl")
+
+module LawsTests
+
+using Random, Test, ..Support
+using LawSearch: Dataset, Operator, Problem, Rules, evaluate, front, new_search, step!
+using LawSearch.Problems: obeys_rules
+using LawSearch.Jobs: ITERATION_WORK
+
 "Search, and compare the most accurate equation with the law on fresh rows."
 function test_recovery(law, size, ranges...; language=language_of(), rows=300, weights=nothing, options...)
+    @nospecialize
     X, fresh = uniform(rows, ranges...), uniform(100, ranges...; seed=1)
     best = last(front(searched(Problem(language, Dataset(X, targets(law, X), weights); options...))))
     @test first(evaluate(language, best.tree, fresh)) ≈ targets(law, fresh) rtol = 1e-9
@@ -21,17 +31,17 @@ end
     bump = language_of("+ - *", ""; more=[Operator("bump", 1, x -> 1 / (1 + x^4))])
     test_recovery((a, b) -> b / (1 + (1.3a)^4), 6, (-2, 2), (1, 2); language=bump)
     test_recovery(x -> 2.5log(x + 1.5), 6, (0, 9); weights=rand(Xoshiro(0), 300))
-    test_recovery(x -> 2.5log(x + 1.5), 6, (0, 9); loss=Elementwise((p, t) -> abs(p - t)))
+    test_recovery(x -> 2.5log(x + 1.5), 6, (0, 9); loss=ABSOLUTE)
 end
 
 @testset "a robust loss sees past outliers" begin
     X, language = uniform(400, (1, 5), (1, 5)), language_of()
     y = 3 .* X[:, 1] ./ X[:, 2] .+ 50 .* (rand(Xoshiro(1), 400) .< 0.1)
-    rows = front(searched(Problem(language, Dataset(X, y); loss=Elementwise((p, t) -> abs(p - t))); steps=5))
+    rows = front(searched(Problem(language, Dataset(X, y); loss=ABSOLUTE); steps=5))
     @test any(row -> isapprox(first(evaluate(language, row.tree, X)), 3 .* X[:, 1] ./ X[:, 2]; rtol=1e-3), rows)
 end
 
-@testset "luck earns no row" begin
+@testset "chance earns no row" begin
     X = uniform(30, (1, 5))
     rows = front(searched(Problem(language_of(), Dataset(X, 2 .* X[:, 1] .+ 0.3 .* randn(Xoshiro(2), 30))); steps=5))
     @test last(rows).complexity <= 6
@@ -42,15 +52,15 @@ end
     rules = Rules(; maxsize=12, maxdepth=5, argument_caps=Dict(7 => [1]), nesting_caps=[(4, 9, 0)])
     problem = Problem(language, Dataset(X, targets((a, b) -> exp(-a * b) + sin(a) / b, X)); rules)
     rows = front(searched(problem; steps=3))
-    @test length(rows) > 3 && all(row -> L.obeys_rules(problem, row.tree), rows)
+    @test length(rows) > 3 && all(row -> obeys_rules(problem, row.tree), rows)
 end
 
 @testset "a formula with as many constants as rows is not shortened without end" begin
     X = uniform(12, (1, 3), (1, 3), (1, 3))
-    search = SearchState(Problem(language_of(), Dataset(X, randn(Xoshiro(0), 12)); rules=Rules(; maxsize=68)))
+    search = new_search(Problem(language_of(), Dataset(X, randn(Xoshiro(0), 12)); rules=Rules(; maxsize=68)))
     foreach(_ -> step!(search), 1:4)
     # Work is counted, so a job that ran on would leave its island deep in debt.
-    @test maximum(island -> island.debt, search.islands) < L.ITERATION_WORK
+    @test maximum(island -> island.debt, search.islands) < ITERATION_WORK
 end
 
 @testset "a faint linear effect is not written as a ratio" begin
@@ -62,4 +72,14 @@ end
         corners = first(evaluate(language, found.tree, [0.0 0.0; 1e3 1e3]))
         @test corners ≈ [2.0, 5.3] rtol = 0.01
     end
+end
+
+@testset "a term that only the small rows show is found" begin
+    for (law, x) in Any[(x -> x^4 + 3 / x) => exp10.(range(-2, 5; length=300)), (x -> exp(x) + x) => range(0, 100, 300)]
+        X, language = reshape(collect(x), :, 1), language_of()
+        best = front(searched(regression(X, targets(law, X); language)))[end]
+        @test all(isapprox.(values_on(language, best.tree, X), targets(law, X); rtol=1e-9))
+    end
+end
+
 end

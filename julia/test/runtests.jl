@@ -1,14 +1,13 @@
-using LawSearch, Random, Test
-const L = LawSearch
-
-include("helpers.jl")
+# Each file holds one module of tests, and can also be run alone.
+using Test
 
 const SUITES = (
-    "elementary", "trees", "evaluation", "rules", "fitting", "formulas", "laws", "steps", "odd_tables",
-    "surrogates", "values/values",
+    "structure", "expressions", "evaluation", "losses", "problems", "jobs", "optimize", "inference", "spelling",
+    "variation", "search", "formulas", "enumeration", "genetic_programming", "sparse_search", "backfitting", "laws",
+    "declared_types", "odd_tables",
 )
 
-@testset "LawSearch" begin
+@testset verbose = true "LawSearch" begin
     @testset "$name" for name in SUITES
         include("$name.jl")
     end

@@ -1,19 +1,22 @@
 # Small problems over declared types, as a user of the core would state them.
 
+export Number64, Phrase, cross3, distance, drawn_rows, grid, logic, miss, modular, task, triples, unwrapped, words
+export wrong_bits
+
 struct Number64
     n::Int
 end
 struct Word
     bits::UInt32
 end
-struct Text
+struct Phrase
     text::String
 end
 struct Triple
     data::Vector{Float64}
 end
 
-for Value in (Number64, Word, Text, Triple)
+for Value in (Number64, Word, Phrase, Triple)
     @eval Base.hash(value::$Value, h::UInt) = hash(getfield(value, 1), h)
     @eval Base.:(==)(a::$Value, b::$Value) = getfield(a, 1) == getfield(b, 1)
 end
@@ -40,11 +43,11 @@ function task(language, law, rows, loss; rules=Rules(), options...)
     Value = language.domain.type
     X = [Value(row[j]) for row in vec(rows), j in eachindex(first(rows))]
     y = [Value(law(row...)) for row in vec(rows)]
-    return Problem(language, Dataset(X, y); loss=Elementwise(loss), rules, options...)
+    return Problem(language, Dataset(X, y); loss=Discrepancy(loss), rules, options...)
 end
 
 grid(ranges...) = collect(Iterators.product(ranges...))
-random_rows(draw, columns, count) = (rng = Xoshiro(1); [[draw(rng) for _ in 1:columns] for _ in 1:count])
+drawn_rows(draw, columns, count) = (rng = Xoshiro(1); [[draw(rng) for _ in 1:columns] for _ in 1:count])
 
 modular(::Val{m}) where {m} =
     language_of(Number64, rng -> rand(rng, 0:(m - 1)), (2, (a, b) -> mod(a + b, m)), (2, (a, b) -> mod(a * b, m)))
@@ -66,12 +69,3 @@ triples(more...) = language_of(
     Triple, rng -> randn(rng, 3), (2, +), (2, -), (2, (a, b) -> a .* b), (2, cross3), more...;
     scalars=value -> copy(value.data), with_scalars=(_, scalars) -> Triple(collect(scalars)),
 )
-
-"Search until the fit is exact and has settled, or for `steps` steps."
-function searched(problem; steps, seed=0)
-    search = SearchState(problem; seed)
-    while search.steps < steps && !is_settled(search)
-        step!(search)
-    end
-    return search
-end
