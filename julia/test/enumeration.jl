@@ -3,7 +3,8 @@
 module EnumerationTests
 
 using Random, Test, ..Support
-using LawSearch.Expressions: Domain, Language, Node, evaluate
+using LawSearch.Expressions: Domain, Language, Node
+using LawSearch.Evaluation: evaluate
 using LawSearch.Problems: Rules, Scorer, is_well_formed, score
 using LawSearch.Jobs: has_exact, work!
 using LawSearch.Enumeration: Batch, Entries, Groups, JoinIsland, append_entry!, current_bank, entry_count

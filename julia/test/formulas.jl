@@ -91,7 +91,7 @@ bracket(t) = first(f for f in t.factors if f.origin == GROUP)
         factor_out!(sum, sum[1], column(1))
     end
     test_rewrite(sum -> factor_out_number!(sum, 2.5, 0.01), :(2.5 * x1 - 2.5 * x2 + x3), :(2.5 * (x1 - x2) + x3))
-    test_rewrite(sum -> divide_through!(sum, term(2, column(1))), :(x1 + 3.0 * x2), :(x1 * (1.0 + 3.0 * x2 / x1)))
+    test_rewrite(sum -> divide_through!(sum, term(1, column(1))), :(x1 + 3.0 * x2), :(x1 * (1.0 + 3.0 * x2 / x1)))
     test_rewrite(sum -> divide_through!(sum, lowest_powers(sum)), :(x3 / x1 + x2), :((x3 + x1 * x2) / x1))
     test_rewrite(:(2.0 * x1 * square(x2 - 3.0)), :(2.0 * x1 * x2 * (x2 - 3.0) - 6.0 * x1 * (x2 - 3.0))) do sum
         expand!(sum, 1, bracket(sum[1]))

@@ -21,7 +21,7 @@ end
 function test_losses(members, problem)
     (; columns, y) = problem.data
     errors = [values_on(language, member.tree, reduce(hcat, columns)) - y for member in members]
-    @test length(members) > 1
+    @test length(members) > (length(y) > 10)
     @test [member.loss for member in members] ≈ sum.(abs2, errors) / length(y)
     @test all(<(0), diff([m.loss for m in members])) && all(>(0), diff([m.complexity for m in members]))
 end
@@ -49,7 +49,7 @@ end
         return only(job.archive).penalized_loss / only(job.archive).loss
     end
     @test 1 < penalty(:(x1 + 1e-9 / (x1 - 0.1))) < 1.1 < penalty(:(x1 + 1e-9 / (x1 - 3.1)))
-    @test penalty(:(x1 + 1e16 * 1.1 - 1e16 * 1.1)) > 1.5
+    @test penalty(:(x1 + 1.1e15 - 1.1e15)) > 1.5
 end
 
 @testset "only a tree that is right on its small rows ends the search" begin

@@ -126,7 +126,7 @@ const PLANTED = Dict{Symbol,Any}(
     :add_term! => :(2.1 * x1) => :(2.1 * x1 + 0.7 * x2 * x3),
     :replace_factors! => :(2.1 * x1 * x3 + 1.3) => :(2.1 * x1 * sin(x2) + 1.3),
     :open_bracket! => :(2.1 * x1) => :(2.1 * x1 / (1.0 + 0.2 * x2)),
-    :add_power! => :(2.1 * x1 + 1.3) => :(2.1 * x1 * x2^0.37 + 1.3),
+    :add_power! => :(2.1 * x1 + 1.3) => :(2.1 * x1 * x2^0.04 + 1.3),
     :add_wave! => :(2.1 * x1) => :(2.1 * x1 + 0.7 * sin(23.0 * x2 + 0.4)),
     :delete_part! => :(2.1 * x1 * x2 * sin(x3)) => :(2.1 * x1 * x2),
     :free_powers! => :(2.1 * x1) => :(2.1 * x1^1.3 * x2^0.37 * x3^-0.2),
@@ -187,7 +187,7 @@ end
 
 @testset "an exact formula is shortened" begin
     for (long, least) in Any[
-        :(2.5 * x1 * x2 + 2.5 * x1 * x3) => 7, :((square(x1) - square(x2)) / (x1 + x2)) => 3,
+        :(2.5 * x1 * x2 + 2.5 * x1 * x3) => 7, :(x1 * (square(sin(x2)) + square(cos(x2)))) => 1,
         :(log(x1) + log(x2) - log(x3)) => 6, :(sin(x1 + $(π / 2))) => 2,
     ]
         space = workspace(long)
