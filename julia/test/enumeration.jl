@@ -47,6 +47,12 @@ modular_task(law; options...) = task(modular(Val(31)), law, grid(0:30), miss; op
     @test bank.sizes == length.(entries)
 end
 
+@testset "only operators that commute lose their swapped calls" begin
+    X = uniform(20, (1, 2), (1, 2))
+    bank = current_bank(job_of(regression(X, X[:, 1]; language=language_of("max - min", "")); step=2))
+    @test bank.commutes == [true, false, true]
+end
+
 @testset "the bank follows from the step alone" begin
     problem = modular_task(polynomial)
     early = entries_of(current_bank(job_of(problem)))
@@ -65,7 +71,8 @@ end
 end
 
 @testset "a join of $calls calls finds a law beyond the bank" for (calls, expression) in Any[
-    1 => :(f2(f2(f1(x1, x2), f1(x1, x3)), f2(f1(x2, x3), x1))), 2 => :(f1(f2(f2(f1(x1, x2), x3), f2(f1(x2, x3), x1)), x2)),
+    1 => :(f2(f2(f1(x1, x2), f1(x1, x3)), f2(f1(x2, x3), x1))),
+    2 => :(f1(f2(f2(f1(x1, x2), x3), f2(f1(x2, x3), x1)), x2)),
 ]
     language = Language(Domain(; type=Number64), modular(Val(31)).operators)
     rows = drawn_rows(rng -> rand(rng, 0:30), 3, 80)

@@ -54,7 +54,8 @@ function taped(language, candidate, X, capacity, scales=ones(size(X, 1)))
 end
 
 function exact_slope(language, candidate, position, row)
-    at(step) = reference(language, setindex!(copy(candidate), constant(candidate[position].value + step), position), row)
+    moved(step) = setindex!(copy(candidate), constant(candidate[position].value + step), position)
+    at(step) = reference(language, moved(step), row)
     return Float64((at(big(1e-30)) - at(big(0.0))) / 1e-30)
 end
 
@@ -93,7 +94,7 @@ end
     tape = Tape(language, columns_of(X), 5)
     for (expression, linear) in Any[
         :(1.5 * exp(0.3 * x1) - 2.5) => [1, 3], :((1.5 * x1 + 2.5) / (x1 + 0.3)) => [1, 2],
-        :(0.3 * (1.5 * x1 + 2.5)) => [2, 3], :(sin(0.3 * x1)) => [],
+        :(0.3 * (1.5 * x1 + 2.5)) => [2, 3], :(1.5 / (0.3 * x1 + 2.5)) => [1], :(sin(0.3 * x1)) => [],
     ]
         point = load!(tape, freed(tree(language, expression)))
         @test tape.linear == linear

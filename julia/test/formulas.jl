@@ -44,6 +44,16 @@ const language = language_of()
 const ops = operators_of(language)
 formula(expression) = formula_of(ops, tree(language, expression))
 
+@testset "the rules that random trees seldom meet keep the values" begin
+    for expression in (
+        :(3.0 * log(2.0 * square(x1))), :(3.0 * square(log(2.0 / (x1 * square(x2))))), :(1.0 / log(9.0 * exp(x3))),
+        :(square(exp(x3 + 2.0)) / exp(x1)), :(exp(1.7 * log(x1 + x2) - x3)), :(sqrt(4.0 - 2.0 * x3) / (-3.0 - x1)),
+        :(exp(x3 + 300.0) * exp(x1 - 299.0)), :(square(sin(-2.0 - x1)) * tanh(-1.0 * x3)),
+    )
+        @test values_on(language, tree_of(ops, formula(expression)), X) ≈ values_on(language, expression, X)
+    end
+end
+
 @testset "formulas are written short" begin
     for (long, short) in Any[
         :(x1 * x1 * x2 * x2 / (x3 * x3)) => :(square(x1 * x2 / x3)),

@@ -15,7 +15,7 @@ const X = 2randn(Xoshiro(0), 50, 2)
 
 "An individual that can be told by its variable."
 individual(name, complexity, errors) = Individual(Member([variable(name)], complexity, sum(errors)), errors)
-shares(winners, count) = [Base.count(winner -> winner.tree[1].index == name, winners) for name in 1:count] ./ length(winners)
+shares(winners, names) = [count(won -> won.tree[1].index == name, winners) for name in 1:names] ./ length(winners)
 
 @testset "a tournament is won as often as the ranks say, and small trees keep breeding" begin
     job = job_of(regression(X, X[:, 1]))

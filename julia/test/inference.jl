@@ -4,7 +4,7 @@ module InferenceTests
 
 using Random, Test, ..Support
 using LinearAlgebra: Diagonal, diag, qr
-using LawSearch.Inference: absorb_rows!, assess, has_pole
+using LawSearch.Inference: SHAPE_COST, absorb_rows!, assess, has_pole
 
 const language = language_of("+ - * / ^", "square sqrt exp log tan abs")
 
@@ -64,10 +64,13 @@ end
 @testset "noise that grows with the prediction gets the sandwich" begin
     X = reshape(exp10.(range(0, 2; length=2000)), :, 1)
     A, truth = [X ones(2000)], 1.7 .* X[:, 1] .+ 0.6
-    found = assessed(regression(X, truth .* (1 .+ 0.01 .* randn(Xoshiro(4), 2000))), :(1.7 * x1 + 0.6))
+    problem = regression(X, truth .* (1 .+ 0.01 .* randn(Xoshiro(4), 2000)))
+    found = assessed(problem, :(1.7 * x1 + 0.6))
     sandwich = inv(A'A) * (A' * Diagonal((0.01 .* truth) .^ 2) * A) * inv(A'A)
     @test found.uneven_noise
     @test all(isapprox.(found.standard_errors, sqrt.(diag(sandwich)); rtol=0.06))
+    # A plain fit may miss the offset by this much, which the small rows would count against the law.
+    @test assessed(problem, :(1.7 * x1 + 0.63)).description_length ≈ found.description_length atol = 5
 end
 
 @testset "redundant constants have no bound, and leave the others theirs" begin
@@ -110,6 +113,15 @@ end
     @test all(<(1e-13), exact.standard_errors)
 end
 
+@testset "a whole exponent costs its own size, and heavy tails are sent as Laplace's" begin
+    X, rng = uniform(2000, (1, 2)), Xoshiro(7)
+    errors = 0.1 .* (randexp(rng, 2000) - randexp(rng, 2000))
+    y = X[:, 1] .^ 3 + errors
+    noise, spread = sqrt(2ℯ / π) * sum(abs, errors) / 2000, sqrt(sum(abs2, y .- sum(y) / 2000) / 2000)
+    by_hand = 3log(11 + 1 + 1) + log(2 * 3) + SHAPE_COST + 2000log(noise / spread)
+    @test assessed(regression(X, y; language), :(x1^3.0)).description_length ≈ by_hand
+end
+
 @testset "printed digits keep the fit, and are few" begin
     X, A, _ = noisy_line(200)
     for size in (1e-1, 1e-4, 1e-8)
@@ -134,7 +146,9 @@ end
         @test has_pole(problem, tree(language, expression))
     end
     # The ranges of the first two columns overlap, but the second is always the greater.
-    for expression in (:(1.0 / (x1 - 0.2)), :(1.0 / (x2 - x1)), :(tan(0.4 * x1)), :((x1 - 1.7)^2.0), :(sqrt(abs(x3) - 1)))
+    for expression in (
+        :(1.0 / (x1 - 0.2)), :(1.0 / (x2 - x1)), :(tan(0.4 * x1)), :((x1 - 1.7)^2.0), :(sqrt(abs(x3) - 1)),
+    )
         @test !has_pole(problem, tree(language, expression))
     end
     gapped = reshape([range(0, 1; length=50); range(2, 3; length=50)], :, 1)

@@ -3,7 +3,6 @@
 module OptimizeTests
 
 using Random, Test, ..Support
-using LinearAlgebra: diag
 using LawSearch.Expressions: Coordinates
 using LawSearch.Losses: LinkedLoss, SquaredError
 using LawSearch.Problems: Rules, Units, score
@@ -68,7 +67,8 @@ six_columns(x) = [one.(x) x sin.(x) cos.(x) inv.(x) sin.(x .^ 2)]
     @test fitted(make(X, 2 .* x), :(1.0 * x1 + 0.7); held=[false, true])[1] ≈ [x \ (2 .* x .- 0.7), 0.7]
     @test prod(fitted(make(X, 6 .* x), :(1.1 * x1 * 1.3))[1]) ≈ 6
     @test fitted(make(X, x), :(log(x1 - 1.0))) == ([1.0], Inf)
-    @test diag(with_point(inverse_hessian!, make(X, x), :(1.1 * x1 + (x1 - x1) * 1.3))) ≈ [400 / (x'x), Inf] rtol = 1e-5
+    inverse = with_point(inverse_hessian!, make(X, x), :(1.1 * x1 + (x1 - x1) * 1.3))
+    @test isapprox(inverse[1, 1], 400 / (x'x); rtol=1e-5) && inverse[2, 2] == Inf
 end
 
 @testset "variable projection solves for the linear constants alone" begin
@@ -105,6 +105,8 @@ end
     skewed = exp.(noise[1:399])
     level = only(optimized(regression(X[1:399, :], skewed; loss=ABSOLUTE), 5.1))
     @test sum(abs, skewed .- level) ≈ sum(abs, skewed .- sort(skewed)[200]) rtol = 1e-4
+    levels, weights = [1.3, 2.7, 3.1, 4.9, 8.3], [1.0, 1, 1, 1, 9]
+    @test optimized(regression(X[1:5, :], levels; loss=ABSOLUTE, weights), 1.1) ≈ [8.3] rtol = 1e-3
     labels, logistic = ifelse.(1:400 .<= 290, 1.0, -1.0), LinkedLoss((margin, label) -> log1p(exp(-label * margin)))
     @test only(optimized(regression(X, labels; loss=logistic), 0.1)) ≈ log(290 / 110) rtol = 1e-3
 end
@@ -117,6 +119,14 @@ end
     @test only(optimized(make(X, 0.5001 .* x .+ 1e-4 .* across), :(0.5 * x1))) ≈ 0.5001 atol = 1e-6
     @test optimized(make(X, zeros(400)), 0.3) == [0.0]
     @test optimized(make(X, √2 .* x), :(0.3 * x1 + 0.3)) ≈ [√2, 0] atol = 1e-14
+end
+
+@testset "a constant that stands in two places takes its better-known value in both" begin
+    A = [x .^ 6 sin.(5 .* x)]
+    y = A * [1.23456789, -1.2346] + 0.01 .* (noise - A * (A \ noise))
+    first_place, second_place = optimized(on_tape(X, y), :(1.1 * square(x1 * x1 * x1) + 1.1 * sin(5.0 * x1)))
+    @test first_place ≈ 1.23456789 atol = 1e-5
+    @test second_place ≈ -first_place atol = 1e-7
 end
 
 @testset "a number is simple only if chance would not have made it so" begin
@@ -140,19 +150,31 @@ squares(errors) = sum(abs2, errors)
     y = 2.3 .* x .- 0.7 .+ noise
     line = tree(language, :(1.0 * x1 + 1.0))
     @test constants_of(bfgs(job_of(hiding(squares, y)), line; iterations=12)) ≈ [x ones(400)] \ y rtol = 1e-4
-    decay = bfgs(job_of(hiding(squares, 2.7 .* exp.(-1.37 .* x))), tree(language, :(1.0 * exp(-0.5 * x1))); iterations=40)
-    @test constants_of(decay) ≈ [2.7, -1.37] rtol = 1e-4
+    job, decay = job_of(hiding(squares, 2.7 .* exp.(-1.37 .* x))), tree(language, :(1.0 * exp(-0.5 * x1)))
+    @test constants_of(bfgs(job, decay; iterations=40)) ≈ [2.7, -1.37] rtol = 1e-4
     @test bfgs(job_of(hiding(squares, y); deadline=Deadline(0.0)), line; iterations=12) == line
     @test optimized(hiding(squares, 2 .* x .- 0.5), :(1.1 * x1 + 1.1)) == [2, -0.5]
 end
 
 @testset "the evolution strategy descends a staircase, where slopes are zero" begin
     problem = hiding(errors -> sum(floor.(1000 .* abs.(errors))), 2.3 .* x .- 0.7)
+    start = tree(language, :(1.0 * x1 + 1.0))
     found = map(1:5) do seed
-        line = evolution_strategy(job_of(problem, seed), tree(language, :(1.0 * x1 + 1.0)); generations=200, patience=40)
+        line = evolution_strategy(job_of(problem, seed), start; generations=200, patience=40)
         isapprox(constants_of(line), [2.3, -0.7]; atol=4e-3)
     end
     @test count(found) >= 4
+end
+
+@testset "the evolution strategy learns the shape of a narrow valley" begin
+    far = X .+ 1000
+    problem = regression(far, zeros(400); language, loss=black_box(squares, language, 2.3 .* far[:, 1] .- 0.7))
+    start = tree(language, :(1.0 * x1 + 1.0))
+    found = count(1:5) do seed
+        line = evolution_strategy(job_of(problem, seed), start; generations=400, patience=400)
+        isapprox(constants_of(line), [2.3, -0.7]; atol=1e-3)
+    end
+    @test found >= 4
 end
 
 @testset "hill climbing finds a mask bit by bit" begin

@@ -145,6 +145,9 @@ end
             @test sum(sample -> count(in(favoured), sample.source_rows), samples) / 400 > 15
         end
     end
+    # A row that is certain to be drawn stands for no other.
+    lopsided = Dataset(reshape(y, :, 1), y, [rows; ones(rows - 1)])
+    @test sum(_ -> mean_target(subsample(rng, lopsided, 100)), 1:200) / 200 ≈ mean_target(lopsided) rtol = 0.03
     masked = Dataset(reshape(y, :, 1), y, 2.0 .* (y .<= 20))
     kept = subsample(rng, masked, 50; reweight=false, required)
     @test [1:20; required] ⊆ kept.source_rows && kept.weights == masked.weights[kept.source_rows]
@@ -192,9 +195,19 @@ end
     near(root) = [root; root .+ exp10.(-9:0.5:0); range(-3, 9; length=100)]
     @test exactness(x -> (x - 1)^2, :(x1 * x1 - 2.0 * x1 + 1.0), near(1.0); type) == (true, true)
     @test exactness(x -> 1 - cos(x), :(1.0 - cos(x1)), near(0.0); type) == (true, true)
+    @test exactness(x -> exp(x) - exp(x^2), :(exp(x1) - exp(x1 * x1)), filter(<(1.2), abs.(near(1.0))); type)[2]
+    @test exactness(x -> log(x^2), :(log(x1 * x1)), near(1.0); type) == (true, true)
     @test exactness(x -> x^2 - 2, :(x1 * x1 - 2.0), near(√2); type) == (true, true)
     @test exactness(x -> sin(3x), :(sin(3.0 * x1)), filter(x -> abs(x) < 2, near(π / 3)); type) == (true, true)
     @test exactness(x -> x / 10 - big(3) / 10, :(0.1 * x1 - 0.3), near(3.0); type) == (true, true)
+end
+
+@testset "a loss that is blind to an offset has its own idea of exact" begin
+    X = uniform(50, (1, 2))
+    loss = black_box(errors -> sum(abs2, errors .- sum(errors) / 50), language)
+    problem = regression(X, X[:, 1] .+ 5; language, loss)
+    @test problem.floor.rounding > 0
+    @test is_exact_on_table(problem, tree(language, :x1), score(Scorer(problem), tree(language, :x1)))
 end
 
 @testset "the wrong rows are the small ones" begin

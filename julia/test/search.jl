@@ -5,7 +5,7 @@ module SearchTests
 using Random, Test, ..Support
 using LawSearch: InputError, new_search
 using LawSearch.Expressions: to_plain
-using LawSearch.Problems: Rules, Units, is_sampled, obeys_rules, ranking_rows
+using LawSearch.Problems: Rules, Units, is_sampled, is_within_rounding, obeys_rules, ranking_rows, table_floor
 using LawSearch.Jobs: Deadline, has_exact, is_exact, members_from_plain
 using LawSearch.Search: absorb!, briefing, finish_step!, follow!, front, is_satisfied!, is_settled, propose!, rescore!
 using LawSearch.Search: ranks_as_before, restore, run_jobs!, snapshot, step!, take_guesses!, threaded_map
@@ -58,6 +58,9 @@ end
     @test propose!(job, tree(language, :(square(square(x1))))) && !has_exact(job)
     @test propose!(job, tree(language, :(square(square(x1)) + 1.0 / x1))) && has_exact(job)
     @test !propose!(job, tree(language, :(square(square(x1)) + 1.0 / x1 + 1e-30)))
+    search = new_search(job.problem; guesses=[member.tree for member in job.archive])
+    @test 3 in [member.complexity for member in search.archive]
+    @test [member.complexity for member in front(search) if member.loss < 1e6] == [7]
 end
 
 @testset "each loss is that of all $rows rows" for rows in (6, 300, 30_000)
@@ -101,6 +104,11 @@ end
     search = audited(problem, :(sqrt(x2 - x1)))
     @test search.problem.plan.hard_rows == [row] && row in search.problem.ranking_data.source_rows
     @test !isempty(front(search)) && all(member -> 0 < member.loss < Inf, search.archive)
+    # The same holds of an equation that is not the best.
+    y = sqrt.(abs.(X[:, 2] - X[:, 1])) .+ 0.01 .* X[:, 1] .+ 1e-3 .* randn(Xoshiro(1), ROWS)
+    guesses = (:(sqrt(x2 - x1)), :(sqrt(sqrt(square(x2 - x1))) + 0.01 * x1))
+    @test length(audited(regression(X, y), guesses...; steps=0).archive) == 3
+    @test row in audited(regression(X, y), guesses...).problem.plan.hard_rows
 end
 
 "A law with a term that acts on a few rows, none of them an extreme of any column."
@@ -132,6 +140,17 @@ end
     @test !any(_ -> (search.steps += 1; is_satisfied!(search, (loss, _) -> loss < 1e-6)), 1:3)
     clean = audited(regression(LARGE, 2LARGE[:, 1]), :(2.0 * x1); steps=50)
     @test is_settled(clean) && clean.problem.plan.hard_rows == [] && front(clean)[end].penalized_loss == 0
+end
+
+@testset "a small row that is wrong joins the sample, though the loss cannot show it" begin
+    X, row = copy(LARGE), only(unseen_rows(1))
+    X[row, :] = [1.1, 2.0]
+    y = X[:, 2] .* exp.(20 .* X[:, 1])
+    y[row] += 1e9
+    search = audited(regression(X, y), :(x2 * exp(20.0 * x1)); steps=0)
+    @test is_exact(search.problem, search.archive[end])
+    @test is_within_rounding(table_floor(search.problem), front(search)[end].loss)
+    @test finish_step!(search, Deadline()).problem.plan.hard_rows == [row]
 end
 
 @testset "the sample grows to the whole table once the search has stalled" begin

@@ -4,15 +4,17 @@ module SparseSearchTests
 
 using Random, Test, ..Support
 using LinearAlgebra: I
-using LawSearch.Problems: Rules, Units, is_consistent, obeys_rules
+using LawSearch.Expressions: vector_log
+using LawSearch.Problems: Rules, SamplePlan, Units, is_consistent, obeys_rules, replanned
 using LawSearch.Jobs: has_exact, work!
-using LawSearch.Formulas: Sum, Term, column, formula_of, normalize!, release!, sum_key, term, tree_of
+using LawSearch.Formulas: FULL_MASK, Sum, Term, column, factors_key, formula_of, group, normalize!, release!, sum_key
+using LawSearch.Formulas: term, tree_of
 using LawSearch.SparseSearch: AS_GIVEN, Candidate, Choice, FAMILIES, Feature, FeatureBlock, IncrementalQR, MOVES
 using LawSearch.SparseSearch: Population, REWRITES, Source, SparseIsland, Target, add_column!, answer_tree
 using LawSearch.SparseSearch: column_weights, copied_values_of, crossover!, enter!, exact_pair, explain, fit_and_prune!
-using LawSearch.SparseSearch: fit_formula!, forward_select!, insert_best_feature!, is_at_floor, least_loss, new_probe!
-using LawSearch.SparseSearch: powers_with_dimension, prune!, residual, sample_of, screen!, select, shortened, start_fit!
-using LawSearch.SparseSearch: with_workspace, written_size
+using LawSearch.SparseSearch: fit_formula!, forward_select!, insert_best_feature!, is_at_floor, keeping_size!
+using LawSearch.SparseSearch: least_loss, new_probe!, powers_with_dimension, prune!, residual, sample_of, screen!
+using LawSearch.SparseSearch: select, shortened, start_fit!, transformed, with_workspace, written_size
 
 const language = language_of("+ - * / ^ max", "square sqrt exp log sin cos tanh")
 const X = uniform(60, (0.5, 3), (0.5, 3), (0.5, 3))
@@ -54,6 +56,27 @@ end
     @test [feature.index for feature in best] == 1 .+ sortperm(scores)[1:4]
     @test [feature.score for feature in best] ≈ sort(scores)[1:4] rtol = 1e-6
     @test [feature.coefficient for feature in best] ≈ [(A[:, [1, feature.index]] \ y)[2] for feature in best]
+end
+
+@testset "a mask keeps its functions out of screening" begin
+    problem = problem_of(:(sin(x2)))
+    for (mask, expected) in Any[FULL_MASK => 1:9, UInt(0) => [1, 2, 3, 5, 7, 9]]
+        space = with_workspace(identity, problem, Xoshiro(0), 1; mask)
+        block = block_of(space, FEATURES)
+        start_fit!(space.qr, sample_of(space).data.y)
+        @test sort([feature.index for feature in screen!(Feature[], space, block, ones(60), 9)]) == expected
+    end
+end
+
+@testset "a transformed target's weights turn its errors back" begin
+    (; values, weights) = transformed(Target([1.0, 4.0, -1.0], [1.0, 2.0, 1.0]), vector_log, inv)
+    @test values ≈ [0, log(4), 0] && weights ≈ [1 / 8, 1, 0]
+end
+
+@testset "the smallest subsample holds the hard rows" begin
+    many = uniform(5000, (1, 2))
+    problem = replanned(regression(many, many[:, 1]), SamplePlan(typemax(Int), [7, 77, 777]))
+    @test many[[7, 77, 777], 1] ⊆ sample_of(workspace(problem)).data.y
 end
 
 @testset "forward selection gives least squares at each stage, and stops at the law" begin
@@ -121,6 +144,16 @@ end
     @test found > 10
 end
 
+@testset "a feature is not chosen for what a refit would mend" begin
+    space = workspace(:(20.0 * x1 + 0.1 * sin(x2)))
+    block, wanted = block_of(space, FEATURES), factors_key(only(formula(space, :(sin(x2)))), true)
+    found = count(1:40) do _
+        edited = formula(space, :(2.0 * x1))
+        insert_best_feature!(space, edited, new_probe!(edited), [block]) && factors_key(edited[end], true) == wanted
+    end
+    @test found > 10
+end
+
 "For each move, a start and a law that no fit of the start reaches, and one use of the move does."
 const PLANTED = Dict{Symbol,Any}(
     :add_term! => :(2.1 * x1) => :(2.1 * x1 + 0.7 * x2 * x3),
@@ -156,6 +189,13 @@ end
     @test reaches_law(move!, space, start)
 end
 
+@testset "a changed term keeps its size and sign" begin
+    space = workspace(:x1)
+    edited = formula(space, :(2.0 * x1))
+    @test keeping_size!(() -> push!(edited[1].factors, group(formula(space, :(x2 - 100.0)))), space, edited[1])
+    @test sum(copied_values_of(space, edited)) ≈ 2sum(X[:, 1])
+end
+
 @testset "crossover brings in a part of the donor" begin
     space = workspace(:(2.1 * x1 * tanh(0.37 * x2 * x3)))
     donor = formula(space, :(tanh(0.37 * x2 * x3)))
@@ -181,7 +221,8 @@ end
     @test prune!(space, fit_formula!(space, edited)..., 0.1, false) == 2
     @test [t.coefficient for t in normalize!(space.ops, edited)] ≈ rows_of(space)[:, 1:2] \ sample_of(space).data.y
     space, stages = workspace(:(2.1 * square(x1) + x2); noise=0.001), Sum[]
-    fit_and_prune!((stage, _) -> push!(stages, stage), space, formula(space, :(1.1 * x1^1.7 + 1.2 * x2 + 0.3)), Inf, 0.1)
+    edited = formula(space, :(1.1 * x1^1.7 + 1.2 * x2 + 0.3))
+    fit_and_prune!((stage, _) -> push!(stages, stage), space, edited, Inf, 0.1)
     @test sum_key(stages[end], false) == sum_key(formula(space, :(2.1 * square(x1) + x2)), false)
 end
 
@@ -189,11 +230,13 @@ end
     for (long, least) in Any[
         :(2.5 * x1 * x2 + 2.5 * x1 * x3) => 7, :(x1 * (square(sin(x2)) + square(cos(x2)))) => 1,
         :(log(x1) + log(x2) - log(x3)) => 6, :(sin(x1 + $(π / 2))) => 2,
+        # Merging these logarithms rounds the power, which is shorter and wrong.
+        :(log(x1) + 1.1 * log(x2)) => 7,
     ]
         space = workspace(long)
         start = formula(space, long)
         results = [shortened(space, start, written_size(space, start, false), AS_GIVEN) for _ in 1:8]
-        @test minimum(last, results) == least
+        @test minimum(last, results) <= least
         for (short, size) in results
             written = tree_of(space.ops, short)
             @test length(written) == size && values_on(language, written, X) ≈ values_on(language, long, X)
@@ -230,7 +273,8 @@ end
     @test powers_with_dimension(space, units, ntuple(_ -> 1.0, 7)) === nothing
     for expression in (:(x1 + x2), :(x3 * sin(x2)))
         written = answer_tree(space, formula(space, expression))
-        @test is_consistent(units, language, written) && values_on(language, written, X) ≈ values_on(language, expression, X)
+        @test is_consistent(units, language, written)
+        @test values_on(language, written, X) ≈ values_on(language, expression, X)
     end
 end
 

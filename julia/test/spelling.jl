@@ -32,7 +32,8 @@ end
         @test all(spelling -> values_on(language, spelling, X) ≈ expected, found)
         # Constants are folded, so it is the variables and the calls above them that must match.
         leaves(candidate) = [node.index for node in candidate if node.arity == 0 && node.value === nothing]
-        @test any(spelling -> leaves(spelling) == leaves(instance(to)) && length(spelling) <= length(instance(to)), found)
+        wanted = instance(to)
+        @test any(spelling -> leaves(spelling) == leaves(wanted) && length(spelling) <= length(wanted), found)
     end
 end
 
