@@ -195,11 +195,15 @@ end
     near(root) = [root; root .+ exp10.(-9:0.5:0); range(-3, 9; length=100)]
     @test exactness(x -> (x - 1)^2, :(x1 * x1 - 2.0 * x1 + 1.0), near(1.0); type) == (true, true)
     @test exactness(x -> 1 - cos(x), :(1.0 - cos(x1)), near(0.0); type) == (true, true)
-    @test exactness(x -> exp(x) - exp(x^2), :(exp(x1) - exp(x1 * x1)), filter(<(1.2), abs.(near(1.0))); type)[2]
     @test exactness(x -> log(x^2), :(log(x1 * x1)), near(1.0); type) == (true, true)
     @test exactness(x -> x^2 - 2, :(x1 * x1 - 2.0), near(√2); type) == (true, true)
     @test exactness(x -> sin(3x), :(sin(3.0 * x1)), filter(x -> abs(x) < 2, near(π / 3)); type) == (true, true)
     @test exactness(x -> x / 10 - big(3) / 10, :(0.1 * x1 - 0.3), near(3.0); type) == (true, true)
+end
+
+@testset "terms may cancel in a tree that has no constant" begin
+    x = [1 .+ exp10.(-15:0.5:-1); range(0, 2; length=100)]
+    @test exactness(x -> exp(x) - exp(x^2), :(exp(x1) - exp(x1 * x1)), x) == (true, true)
 end
 
 @testset "a loss that is blind to an offset has its own idea of exact" begin
