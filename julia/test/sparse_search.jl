@@ -4,17 +4,19 @@ module SparseSearchTests
 
 using Random, Test, ..Support
 using LinearAlgebra: I
-using LawSearch.Expressions: vector_log
+using LawSearch.Expressions: variable, vector_log
 using LawSearch.Problems: Rules, SamplePlan, Units, is_consistent, obeys_rules, replanned
 using LawSearch.Jobs: has_exact, work!
 using LawSearch.Formulas: FULL_MASK, Sum, Term, column, factors_key, formula_of, group, normalize!, release!, sum_key
 using LawSearch.Formulas: term, tree_of
-using LawSearch.SparseSearch: AS_GIVEN, Candidate, Choice, FAMILIES, Feature, FeatureBlock, IncrementalQR, MOVES
-using LawSearch.SparseSearch: Population, REWRITES, Source, SparseIsland, Target, add_column!, answer_tree
+using LawSearch.Optimize: optimize_constants
+using LawSearch.Search: propose!
+using LawSearch.SparseSearch: AS_GIVEN, Candidate, Choice, Feature, FeatureBlock, IncrementalQR, MOVES, Population
+using LawSearch.SparseSearch: Priors, REWRITES, Source, SparseIsland, Target, add_column!, add_weak_terms!, answer_tree
 using LawSearch.SparseSearch: column_weights, copied_values_of, crossover!, enter!, exact_pair, explain, fit_and_prune!
 using LawSearch.SparseSearch: fit_formula!, forward_select!, insert_best_feature!, is_at_floor, keeping_size!
 using LawSearch.SparseSearch: least_loss, new_probe!, powers_with_dimension, prune!, residual, sample_of, screen!
-using LawSearch.SparseSearch: select, shortened, start_fit!, transformed, with_workspace, written_size
+using LawSearch.SparseSearch: select, shortened, start_fit!, transformed, weak_terms, with_workspace, written_size
 
 const language = language_of("+ - * / ^ max", "square sqrt exp log sin cos tanh")
 const X = uniform(60, (0.5, 3), (0.5, 3), (0.5, 3))
@@ -124,8 +126,8 @@ function explains(space, family, known=term(1))
     return false
 end
 
-@testset "the family $family finds its law" for family in unique(FAMILIES)
-    law, number = LAW_OF_FAMILY[family], findfirst(==(family), FAMILIES)
+@testset "the family $family finds its law" for family in unique(Priors().families)
+    law, number = LAW_OF_FAMILY[family], findfirst(==(family), Priors().families)
     @test explains(workspace(law), number)
     @test explains(workspace(:($law * x3^3.0)), number, term(1, column(3, 3)))
 end
@@ -241,6 +243,26 @@ end
             written = tree_of(space.ops, short)
             @test length(written) == size && values_on(language, written, X) ≈ values_on(language, long, X)
         end
+    end
+end
+
+@testset "a term too weak for a subsample is found on all the ranking rows" begin
+    # The zeros make some basic features invalid, which leaves their block with spare rows.
+    many = uniform(9000, (0.5, 3), (0.5, 3), (0.5, 3))
+    many[1:2:end, 3] .= 0
+    for (size, expected) in Any[0.008 => true, 0.0 => false]
+        problem = problem_of(:(2.1 * x1 + 1.3 + $size * x3); X=many, noise=0.1)
+        job = job_of(problem)
+        line = optimize_constants(job, tree(language, :(1.1 * x1 + 1.1)))
+        @test propose!(job, line)
+        found = weak_terms(job, with_workspace(identity, problem, job.rng, 3), line)
+        @test !isempty(found) == expected
+        for t in found
+            feature = values_on(language, tree_of(workspace(problem).ops, [Term(1.0, t.factors, false)]), many)
+            @test t.coefficient ≈ ([many[:, 1] ones(9000) feature] \ problem.data.y)[3] rtol = 0.1
+        end
+        add_weak_terms!(job)
+        @test (variable(3) in job.archive[end].tree) == expected
     end
 end
 
