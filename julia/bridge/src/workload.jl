@@ -38,11 +38,11 @@ function rehearsed(name::String; fields...)
     return haskey(reply, "value") ? reply["value"] : error(name, ": ", join(values(reply), " "))
 end
 
-function rehearse_fit(description, X, y, weights=nothing; guesses=[])
+function rehearse_fit(description, X, y, weights=nothing; guesses=[], steps=2)
     rehearsed("compile"; description, X)
     rehearsed("allowed_guesses"; description, output=0, guesses)
     rehearsed("start"; description, X, outputs=[(; guesses, y, weights, state=nothing)], seed=0, seconds=60.0)
-    for _ in 1:2
+    for _ in 1:steps
         rehearsed("step"; output=0, seconds=60.0, evaluations=10^9)
     end
     tree = last(rehearsed("results"; output=0, seconds=60.0)["front"])["tree"]
@@ -69,10 +69,11 @@ function rehearse_long_run(X, y)
     rehearsed("finish")
 end
 
-"With one odd row, which has to join the sample."
+"With one odd row, which has to join the sample; with noise, under which that grows; and with weights."
 function rehearse_large_table()
     X = randn(Xoshiro(0), 12_000, 2)
     rehearse_fit(example_description(), X, setindex!(X[:, 1] .* X[:, 2], 50.0, 7))
+    rehearse_fit(example_description(), X, X[:, 1] .+ randn(Xoshiro(1), 12_000); steps=5)
     rehearse_fit(example_description(), X, X[:, 1] .* X[:, 2], rand(Xoshiro(1), 0.0:20.0, 12_000))
 end
 

@@ -32,7 +32,9 @@ function append_pattern!(
         return true
     end
     start = length(result) + 1
-    all(part -> append_pattern!(result, part, language, tree, spans), pattern.arguments) || return false
+    for part in pattern.arguments
+        append_pattern!(result, part, language, tree, spans) || return false
+    end
     if all(i -> result[i].kind == CONSTANT, start:length(result))
         value = BUILTIN_OPERATORS[pattern.code].f(map(real_value, result[start:end])...)::Float64
         push!(resize!(result, start - 1), real_constant(language, value))

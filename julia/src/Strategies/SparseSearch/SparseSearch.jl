@@ -12,7 +12,7 @@ using ..Evaluation: backward!, forward!, jacobian_column
 using ..Losses: SquaredError, has_slope, is_reweighable
 using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, borrowing, cap_excess, complexity
 using ..Problems: dimension_of, excess, is_consistent, is_well_formed, is_within_rounding, obeys_rules, predictions
-using ..Problems: ranking_rows, relative_weights, shared, subsample, total_weight, tuned, with_weights
+using ..Problems: ranking_rows, relative_weights, shared, subsample, tuned, with_weights
 using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
 using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
 using ..Jobs: with_time_to_finish

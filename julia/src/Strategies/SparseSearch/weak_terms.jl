@@ -36,24 +36,27 @@ function weak_terms(job::Job, space::Workspace, tree::Tree)
     (linearized === nothing || fitted === nothing) && return Term[]
     # The subsample is enough to tell how much of each feature the tree's own constants can mimic.
     project!(space.qr, block.values, first(linearized))
-    fresh = (space.qr.lengths - space.qr.spanned) .* block.sizes .^ 2
-    data = job.problem.ranking_data
-    residuals = Vector{Float64}(data.y) - fitted
-    pulls = residuals .* something(data.weights, 1.0)::Union{Float64,Vector{Float64}} ./ total_weight(data)::Float64
+    (; lengths, spanned), data = space.qr, job.problem.ranking_data
+    residuals = as_floats(data.y) - fitted
+    weights = something(data.weights::Union{Nothing,Vector{Float64}}, ones(length(fitted)))
+    pulls = residuals .* weights ./ sum(weights)
     variance, found = dot(pulls, residuals), Pair{Float64,Term}[]
     for (f, t) in enumerate(block.terms)
-        fresh[f] > 1e-9 * space.qr.lengths[f] * block.sizes[f]^2 && !has_passed(job.deadline) || continue
+        spanned[f] < (1 - 1e-9) * lengths[f] && !has_passed(job.deadline) || continue
         values = values_on_ranking(job, answer_tree(space, [t])::Tree)
-        coefficient = values === nothing ? 0.0 : dot(pulls, values) / fresh[f]
-        nats = length(pulls) / 2 * coefficient^2 * fresh[f] / variance
-        nats -= space.priors.weak_node_price * (rough_size(t) + 2)
+        fresh = (lengths[f] - spanned[f]) * block.sizes[f]^2
+        coefficient = values === nothing ? 0.0 : dot(pulls, values) / fresh
+        nats = length(pulls) / 2 * coefficient^2 * fresh / variance
+        nats -= space.priors.weak_node_price * (rough_size(t)::Int + 2)
         nats > 0 && push!(found, nats => Term(coefficient, clone(t).factors, true))
     end
     return last.(first(sort!(found; by=first, rev=true), space.priors.weak_terms))
 end
 
+as_floats(@nospecialize values) = convert(Vector{Float64}, values)::Vector{Float64}
+
 function values_on_ranking(job::Job, tree::Tree)
     spend!(job, 2prediction_work(job.problem, tree, ranking_rows(job.problem)), 1)
     values = guarded(() -> predictions(job.scorer, tree), job.problem.language, "loss")
-    return values === nothing ? nothing : convert(Vector{Float64}, values)::Vector{Float64}
+    return values === nothing ? nothing : as_floats(values)
 end
