@@ -1,22 +1,31 @@
 """What does each move and family of features earn? Switch it off, and count the iterations.
 
 python -m benchmarks.ablation benchmarks/laws/development.json outputs/random.json
-python -m benchmarks.ablation benchmarks/laws/development.json --only add_wave bell+shifted_log
+python -m benchmarks.ablation benchmarks/laws/held_out.json --without bell shifted_log
+
+Each fit leaves out a random few, and a regression tells their effects apart. So one fit says
+something of several. `--without` compares the whole search with one that lacks all those named.
 """
 
 import argparse
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from benchmarks import formulas, methods, tasks
 from pysr_like import PySRRegressor
 
 Tuning = dict[str, Any]
+
+# The chance that a fit leaves out any one thing.
+SHARE_OFF = 0.15
 
 MOVES = """add_term replace_factors open_bracket add_power add_wave delete_part free_powers
 change_power change_column change_curve change_function bend_sum add_constant perturb rewrite
@@ -65,7 +74,6 @@ def combined(names: list[str]) -> Tuning:
 
 @dataclass(frozen=True)
 class Trial:
-    kind: str
     table: tasks.Table
     maxsize: int
     # The loss of the law itself.
@@ -85,18 +93,38 @@ def trials_of(law: tasks.Law) -> Iterator[Trial]:
         goal = np.mean((function(table.X) - table.y) ** 2) + 1e-18 * np.mean(table.y**2)
         # Amid noise, a long approximation would reach the law's loss too.
         tight = int(1.2 * formulas.size(law["formula"], names)) + 2
-        yield Trial(kind, table, min(tight, 35) if kind == "noisy" else 35, float(goal))
+        yield Trial(table, min(tight, 35) if kind == "noisy" else 35, float(goal))
 
 
 def iterations(trial: Trial, tuning: Tuning, seed: int, most: int) -> int:
     """Those taken to fit as well as the law does. A failure counts as twice the `most`."""
     options = methods.shared_options(trial.table, methods.Budget(600, trial.maxsize, seed))
-    options |= {"niterations": most, "early_stop_condition": trial.goal}
-    model = type("Tuned", (PySRRegressor,), {"_tuning": tuning})(**options)
+    options |= {"niterations": most, "early_stop_condition": trial.goal, "parallelism": "serial"}
+    model = PySRRegressor(**options)
+    model._tuning = tuning
     search = model.fit(trial.table.X, trial.table.y)._fitted.run.states[0]["search"]
     if model.equations_["loss"].min() > trial.goal:
         return 2 * most
     return search["satisfied_at"] or search["steps"]
+
+
+def run(trials: list[Trial], left_out: list[list[str]], seed: int, most: int) -> formulas.Array:
+    def one(trial: Trial, names: list[str]) -> int:
+        return iterations(trial, combined(names), seed, most)
+
+    with ThreadPoolExecutor(methods.THREADS) as pool:
+        return np.array(list(pool.map(one, trials, left_out)))
+
+
+def effects(took: formulas.Array, off: formulas.Array, names: list[str]) -> pd.DataFrame:
+    """The factor on the iterations from leaving each out. Arrays go by round, then by trial."""
+    rises = np.log(took) - np.log(took).mean(axis=0)
+    design = (off - off.mean(axis=0)).reshape(-1, len(names))
+    logs, (squares,), *_ = np.linalg.lstsq(design, rises.ravel())
+    variance = squares / (took.size - took.shape[1] - len(names))
+    errors = np.sqrt(variance * np.diag(np.linalg.inv(design.T @ design)))
+    table = pd.DataFrame({"factor": np.exp(logs), "error": np.exp(logs) * errors}, index=names)
+    return table.sort_values("factor").round(2)
 
 
 def main() -> None:
@@ -104,31 +132,33 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("laws", type=Path, nargs="+", help="JSON files of laws")
-    parser.add_argument("--only", nargs="+", help="switches; those joined by + act together")
-    parser.add_argument("--iterations", type=int, default=24)
+    parser.add_argument("--without", nargs="+", choices=switches(), metavar="SWITCH")
+    parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--iterations", type=int, default=16)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     laws = [law for path in args.laws for law in json.loads(path.read_text())]
 
-    def run(trials: list[Trial], tuning: Tuning, seed: int) -> formulas.Array:
-        return np.array([iterations(trial, tuning, seed, args.iterations) for trial in trials])
-
-    # What is found at once, or never, tells nothing. Another seed decides which those are.
+    # What is found at once, or never, tells nothing. A seed of its own decides which those are.
     trials = [trial for law in laws for trial in trials_of(law)]
-    pilot = run(trials, {}, args.seed + 1000)
+    pilot = run(trials, [[]] * len(trials), args.seed, args.iterations)
     trials = [t for t, took in zip(trials, pilot, strict=True) if 2 < took <= args.iterations]
-    kinds = np.array([trial.kind for trial in trials])
-    usual = np.log([run(trials, {}, args.seed + offset) for offset in (2000, 3000, 4000)])
-    found = np.mean(np.sum(usual <= np.log(args.iterations), axis=1))
-    print(f"{len(trials)} trials of {len(pilot)}; with nothing off, {found:.0f} are found.")
-    print(f"{'without':<22} found  iterations  {'  '.join(dict.fromkeys(kinds))}")
-    for name in args.only or switches():
-        took = run(trials, combined(name.split("+")), args.seed)
-        rises = np.log(took) - usual.mean(axis=0)
-        ratio, error = np.exp(rises.mean()), rises.std() / np.sqrt(len(rises))
-        parts = "   ".join(f"{np.exp(rises[kinds == k].mean()):.2f}" for k in dict.fromkeys(kinds))
-        count = np.sum(took <= args.iterations)
-        print(f"{name:<22} {count:5}  {ratio:.2f} ± {ratio * error:.2f}  {parts}", flush=True)
+    print(f"{len(trials)} of {len(pilot)} trials", flush=True)
+
+    if args.without:
+        groups = {"all named": args.without}
+        off = np.zeros((args.rounds, len(trials), 1), bool)
+        off[1::2] = True
+    else:
+        groups = {name: [name] for name in switches()}
+        shape = (args.rounds, len(trials), len(groups))
+        off = np.random.default_rng(args.seed).random(shape) < SHARE_OFF
+    took = []
+    for number, chosen in enumerate(off, start=1):
+        left_out = [list(chain(*compress(groups.values(), row))) for row in chosen]
+        took.append(run(trials, left_out, args.seed + number, args.iterations))
+        print(f"round {number}: {np.sum(took[-1] <= args.iterations)} found", flush=True)
+    print(effects(np.array(took), off, list(groups)).to_string())
 
 
 if __name__ == "__main__":

@@ -22,7 +22,9 @@ _SOURCES = (
 def with_sources(options: Options) -> Options:
     """A copy in which source stands for each Julia value, so that it is saved like any other."""
     values = {field.name: getattr(options, field.name) for field in fields(Options)}
-    return Options(**values | {name: _as_source(values[name]) for name in _SOURCES})
+    copy = Options(**values | {name: _as_source(values[name]) for name in _SOURCES})
+    copy._tuning = options._tuning
+    return copy
 
 
 def _as_source(value: Any) -> Any:

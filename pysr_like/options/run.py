@@ -4,7 +4,7 @@ import os
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, cast
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -51,8 +51,8 @@ class RunOptions:
     use_tracing: bool = False
     tracing_file: str | os.PathLike[str] = "pysr_trace.jsonl"
 
-    # For benchmarks, which subclass the estimator: new values for the strategies' settings.
-    _tuning: ClassVar[dict[str, Any]] = {}
+    # Not a parameter. A benchmark sets it on a model, to give the strategies' settings new values.
+    _tuning = cast("dict[str, Any] | None", None)
 
 
 def run_settings(options: RunOptions, earlier_folder: Path | None) -> Settings:

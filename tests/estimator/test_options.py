@@ -206,3 +206,14 @@ def test_each_output_keeps_its_own_units(quick, X):
     model = quick(dimensionless_constants_only=True)
     model.fit(X, X[:, :2], X_units=["m", "s", "kg"], y_units=["s", "m"])
     assert [row["equation"] for row in model.get_best()] == ["x1", "x0"]
+
+
+def test_a_benchmark_can_set_a_strategy_s_numbers(quick, X):
+    y = np.sin(X[:, 0] * X[:, 1]) + X[:, 2]
+    model = quick(niterations=1, maxsize=30)
+    usual = model.fit(X, y).equations_["equation"].tolist()
+    model._tuning = {"term_odds": [0.0, None, None, None], "families": [["root", "sum"]]}
+    assert model.fit(X, y).equations_["equation"].tolist() != usual
+    model._tuning = {"no_such_odds": 1.0}
+    with pytest.raises(ValueError, match="no_such_odds"):
+        model.fit(X, y)
