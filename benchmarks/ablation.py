@@ -1,7 +1,7 @@
 """What does each move and family of features earn? Switch it off, and count the iterations.
 
 python -m benchmarks.ablation benchmarks/laws/development.json outputs/random.json
-python -m benchmarks.ablation benchmarks/laws/held_out.json --without bell shifted_log
+python -m benchmarks.ablation benchmarks/laws/held_out.json --without bell add_wave
 
 Each fit leaves out a random few, and a regression tells their effects apart. So one fit says
 something of several. `--without` compares the whole search with one that lacks all those named.
@@ -28,14 +28,13 @@ Tuning = dict[str, Any]
 SHARE_OFF = 0.15
 
 MOVES = """add_term replace_factors open_bracket add_power add_wave delete_part free_powers
-change_power change_column change_curve change_function bend_sum add_constant perturb rewrite
-redraw_block cut_across"""
+change_power change_column change_curve change_function rewrite redraw_block cut_across"""
 CHANCES = """crossover refit_family shrink_first known_prefactor narrow_mask monomial_block bell
-shifted_log centred_function round_scale argument_from_parts sum_with_logarithms dense_ratio"""
+centred_function round_scale dense_ratio"""
 KINDS = {
     "term_odds": "product_term mixed_term factor_term two_factor_term",
-    "argument_odds": "column_argument product_argument pair_argument mixed_argument",
-    "binomial_odds": "pair_bracket squares_bracket saturation function_bracket product_bracket",
+    "argument_odds": "column_argument product_argument pair_argument",
+    "binomial_odds": "pair_bracket saturation function_bracket product_bracket",
     "block_odds": "polynomials monomials random_blocks",
     "rewrite_kind_odds": "factor_out divide_through expand push_inside regroup_logs shift_phase",
 }
@@ -53,7 +52,7 @@ def switches() -> dict[str, Tuning]:
     families = [family.split(":") for family in FAMILIES.split()]
     for part in ("product", "ratio", "inverse", "root", "exp", "function"):
         found[f"{part}_family"] = {"families": [f for f in families if part not in f]}
-    return found | {"own_features": {"own_features": [0, 0]}}
+    return found
 
 
 def combined(names: list[str]) -> Tuning:

@@ -169,9 +169,6 @@ const PLANTED = Dict{Symbol,Any}(
     :change_column! => :(2.1 * sin(x1)) => :(2.1 * sin(x3)),
     :change_curve! => :(2.1 * x2 * exp(-0.5 * x1)) => :(2.1 * x2 / (1.0 + 0.7 * x1)),
     :change_function! => :(2.1 * sin(0.7 * x1)) => :(2.1 * tanh(0.7 * x1)),
-    :bend_sum! => :(0.4 * x1 - 0.3 * x2) => :(2.1 * tanh(0.4 * x1 - 0.3 * x2 + 0.2) + 1.3),
-    :add_constant! => :(2.1 * log(x1)) => :(2.1 * log(x1 + 0.7)),
-    :perturb! => :(2.1 * sin(2.3 * x1)) => :(2.1 * sin(7.3 * x1)),
     :redraw_block! => :(0.3 * x1 - 0.1 * square(x1) + x2) => :(2.1 * exp(-0.7 * x1) + x2),
     :cut_across! => :(2.1 * x1) => :(max(2.1 * x1, 3.3)),
 )

@@ -106,31 +106,6 @@ function change_function!(space::Workspace, formula::Sum)
     end
 end
 
-"Put a whole sum under a function, starting from where that function is nearly a straight line."
-function bend_sum!(space::Workspace, formula::Sum)
-    (; ops, priors), terms = space, random_sum(space, formula, space.priors.bend_at_top)
-    bends_all = chance(space, priors.bend_all_terms)
-    chosen = findall(_ -> bends_all || chance(space, priors.bend_term), terms)
-    before = isempty(chosen) ? nothing : copied_values_of(space, terms[chosen])
-    before === nothing && return false
-    low, high = extrema(before)
-    high > low || return false
-    width = log_uniform(space, 0.5, 2) / (high - low)
-    argument = scale!(push!(clone(terms[chosen]), term(-(low + high) / 2)), width * random_sign(space))
-    by_power = isempty(ops.unary) || chance(space, priors.bend_by_power)
-    f = by_power ? group(argument, random_power(space, BENDING_POWERS)) : applied(random_unary(space), argument)
-    # These have no slope, or no value, at zero.
-    if by_power || code_at(ops, f.index) in (code"log", code"cos")
-        push!(argument, term(1.2))
-    end
-    after = values_of(space, [term(1, f)])
-    after === nothing && return false
-    level, centre = sum(before) / length(before), sum(after) / length(after)
-    slope = sum((after .- centre) .* before) / sum(abs2, after .- centre)
-    push!(deleteat!(terms, chosen), term(slope, f), term(level - slope * centre))
-    return isfinite(slope)
-end
-
 "Make a sum one argument of an operator such as `max`, beside levels and lines that cut across it."
 function cut_across!(space::Workspace, formula::Sum)
     (; ops, priors, rng), position = space, random_or_nothing(space, setdiff(space.ops.functions, space.ops.unary))

@@ -117,7 +117,7 @@ function dictionary_block(space::Workspace, number::Int, logarithmic::Bool)
     end::FeatureBlock
 end
 
-"The basic block, `count` random ones, and the island's own."
+"The basic block and `count` random ones."
 function some_blocks(space::Workspace, logarithmic::Bool, count::Int)
     blocks = [dictionary_block(space, BASIC_BLOCK, logarithmic)]
     start = rand(space.rng, 1:(space.open_blocks))
@@ -127,5 +127,5 @@ function some_blocks(space::Workspace, logarithmic::Bool, count::Int)
     if !logarithmic && chance(space, space.priors.monomial_block * count)
         push!(blocks, dictionary_block(space, MONOMIAL_BLOCK, false))
     end
-    return append!(blocks, filter(block -> block.logarithmic == logarithmic, space.own_blocks))
+    return blocks
 end

@@ -7,17 +7,11 @@ function term_blocks(space::Workspace)
     return some_blocks(space, false, 6)
 end
 
-"The target as a sum of terms and logarithms."
+"The target as a sum of terms."
 function explain_as_sum(emit::F, space::Workspace, target::Target) where {F}
-    (; ops, priors, rng), sources = space, sources_of(term_blocks(space), target.weights, :term)
-    if offers(ops, code"log") && chance(space, priors.sum_with_logarithms)
-        append!(sources, sources_of(some_blocks(space, true, 3), target.weights, :log))
-    end
-    start = choices(sources[1], chance(space, priors.sum_with_constant) ? (1:1) : (1:0))
-    logarithm(t::Term) = term(t.coefficient, applied(ops.positions[code"log"], positive_sum(space, t.factors)))
-    forward_select!(space, target, sources, start, rand(rng, 3:9)) do terms, roles
-        emit(map((t, role) -> role == :log ? logarithm(t) : t, terms, roles))
-    end
+    sources = sources_of(term_blocks(space), target.weights, :term)
+    start = choices(sources[1], chance(space, space.priors.sum_with_constant) ? (1:1) : (1:0))
+    return forward_select!((terms, _) -> emit(terms), space, target, sources, start, rand(space.rng, 3:9))
 end
 
 "The product of the factors, negated if that makes it positive."

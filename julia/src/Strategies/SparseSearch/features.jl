@@ -20,8 +20,7 @@ function random_monomial(space::Workspace, more::Float64)
     return t
 end
 
-column_term(space::Workspace, coefficient::Real=1, power::Real=1) =
-    term(coefficient, column(random_column(space), power))
+column_term(space::Workspace, coefficient::Real=1) = term(coefficient, column(random_column(space)))
 
 random_pair(space::Workspace) =
     [column_term(space), column_term(space, chance(space, space.priors.pair_is_difference) ? -1 : 1)]
@@ -33,15 +32,11 @@ function random_argument(space::Workspace)::Sum
 end
 
 function random_quantity(space::Workspace)::Sum
-    (; priors, rng, parts) = space
-    !isempty(parts) && chance(space, priors.argument_from_parts) && return clone(rand(rng, parts))
+    (; priors, rng) = space
     kind = weighted_choice(rng, priors.argument_odds)
     kind == 1 && return [column_term(space)]
     kind == 2 && return [random_monomial(space, priors.more_columns[3])]
-    kind == 3 && return random_pair(space)
-    t = random_monomial(space, priors.more_columns[5])
-    push!(t.factors, group(random_pair(space)))
-    return chance(space, priors.unsquared_pair) ? [t] : [term(1, group([t], 2))]
+    return random_pair(space)
 end
 
 """
@@ -72,9 +67,8 @@ end
 function random_binomial(space::Workspace)::Sum
     (; ops, priors), kind = space, weighted_choice(space.rng, space.priors.binomial_odds)
     kind == 1 && return random_pair(space)
-    kind == 2 && return [column_term(space, 1, 2), column_term(space, random_sign(space), 2)]
-    kind == 3 && offers(ops, code"exp") && return saturation(space, random_argument(space))
-    kind <= 4 && !isempty(ops.unary) && return [term(1), term(random_sign(space), random_function(space))]
+    kind == 2 && offers(ops, code"exp") && return saturation(space, random_argument(space))
+    kind <= 3 && !isempty(ops.unary) && return [term(1), term(random_sign(space), random_function(space))]
     argument = if chance(space, priors.squared_binomial)
         [term(1, group([random_monomial(space, priors.more_columns[4])], 2))]
     else
@@ -112,9 +106,8 @@ end
 function function_of(space::Workspace, position::Int, argument::Sum)
     (; ops, priors), code = space, code_at(space.ops, position)
     code == code"exp" && return applied(position, exponent_of(space, argument))
-    if code == code"log"
-        chance(space, priors.shifted_log) && push!(bring_to_scale!(space, argument), term(1))
-    elseif properties_at(ops, position).within_one
+    code == code"log" && return applied(position, argument)
+    if properties_at(ops, position).within_one
         bring_to_scale!(space, argument; largest=0.5)
     else
         is_periodic = code in (code"sin", code"cos")

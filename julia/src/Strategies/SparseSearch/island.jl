@@ -41,7 +41,7 @@ function local_search!(island::SparseIsland, space::Workspace, job::Job, inherit
     is_solved() = !was_exact && is_at_floor(space, least_loss(population, job.problem.rules.maxsize))
     can_edit() = !is_over(job) && (island.edits_front || restart.patience > 0) && !isempty(population)
     if can_edit() && !is_solved()
-        draw_own_features!(space, population)
+        favour_used_columns!(space, population)
     end
     while can_edit()
         edit!(island, space, odds)
@@ -99,26 +99,14 @@ function is_new!(island::SparseIsland, key::UInt)
     return true
 end
 
-"Draw features for this job from the parts and columns of the island's better formulas."
-function draw_own_features!(space::Workspace, population::Population)
-    (; priors), weights = space, copy(column_weights(space.problem))
-    donors = 6
-    boost = sum(weights) / 4donors
-    for _ in 1:donors
-        formula = select(space, population).formula
-        foreach(j -> weights[j] += boost, used_columns(formula))
-        for f in all_factors(formula)
-            f.origin == COLUMN || push!(space.parts, varying_part(space, f), [term(1, raised(f, 1.0))])
-        end
-        for t in all_terms(formula)
-            kept = filter(f -> f.origin == COLUMN || chance(space, priors.part_keeps_factor), t.factors)
-            is_constant(t) || push!(space.parts, [Term(1, kept, false)])
-        end
+"For this job, draw more often the columns of a few of the island's better formulas."
+function favour_used_columns!(space::Workspace, population::Population)
+    (; column_donors, donated_share), weights = space.priors, copy(column_weights(space.problem))
+    boost = donated_share * sum(weights) / column_donors
+    for _ in 1:column_donors, j in used_columns(select(space, population).formula)
+        weights[j] += boost
     end
-    cumsum!(space.column_odds, weights)
-    for (count, logarithmic) in zip(priors.own_features, (false, true))
-        push!(space.own_blocks, random_block(space, logarithmic, temporary_table(space, count)))
-    end
+    return cumsum!(space.column_odds, weights)
 end
 
 function edit!(island::SparseIsland, space::Workspace, odds::Vector{Float64})

@@ -47,6 +47,9 @@ Base.@kwdef mutable struct Priors
     selection_price::NTuple{2,Float64} = (0.1, 2.5)
     "A candidate leaves the population once this many outdo it."
     most_betters::Int = 3
+    "How many formulas lend weight to their columns, and the share of all weight that a column gets from all of them."
+    column_donors::Int = 6
+    donated_share::Float64 = 0.25
 
     # Moves
     add_term_odds::Float64 = 12.0
@@ -60,9 +63,6 @@ Base.@kwdef mutable struct Priors
     change_column_odds::Float64 = 2.0
     change_curve_odds::Float64 = 7.0
     change_function_odds::Float64 = 5.0
-    bend_sum_odds::Float64 = 3.0
-    add_constant_odds::Float64 = 3.0
-    perturb_odds::Float64 = 2.0
     rewrite_odds::Float64 = 6.0
     redraw_block_odds::Float64 = 10.0
     cut_across_odds::Float64 = 8.0
@@ -70,7 +70,6 @@ Base.@kwdef mutable struct Priors
     # Where a move acts: on the outermost sum, and not on any sum at random
     guided_at_top::Float64 = 0.3
     curve_at_top::Float64 = 0.6
-    bend_at_top::Float64 = 0.5
     bracket_site::Float64 = 0.2
 
     # Guided moves
@@ -102,8 +101,6 @@ Base.@kwdef mutable struct Priors
     step_power::Float64 = 0.7
     "A new constant's size beside its sum's."
     small_constant::Float64 = 0.1
-    perturb_term::Float64 = 0.6
-    perturb_sign::Float64 = 0.2
     donate_top_term::Float64 = 0.5
     donate_term::Float64 = 0.5
     donation_replaces_term::Float64 = 0.3
@@ -126,9 +123,6 @@ Base.@kwdef mutable struct Priors
     redraw_constant::Float64 = 0.6
     redraw_keeps_columns::Float64 = 0.4
     drop_function::Float64 = 0.3
-    bend_all_terms::Float64 = 0.6
-    bend_term::Float64 = 0.6
-    bend_by_power::Float64 = 0.35
     cut_by_level::Float64 = 0.3
     cut_keeps_sum::Float64 = 0.7
 
@@ -147,21 +141,18 @@ Base.@kwdef mutable struct Priors
     # Features
     "A product of columns; that times a function or bracket; one of those; two of those."
     term_odds::NTuple{4,Float64} = (0.35, 0.3, 0.3, 0.05)
-    "The chance of one more column in a product: alone, beside a factor, as an argument, squared, beside a pair."
-    more_columns::NTuple{5,Float64} = (0.7, 0.35, 0.6, 0.4, 0.2)
-    "An argument is a column, a product, a pair, or a product with a pair."
-    argument_odds::NTuple{4,Float64} = (0.25, 0.55, 0.1, 0.1)
-    "A bracket is a pair, two squares, a saturation, one beside a function, or one beside a product."
-    binomial_odds::NTuple{5,Float64} = (0.15, 0.1, 0.1, 0.07, 0.58)
+    "The chance of one more column in a product: alone, beside a factor, as an argument, squared."
+    more_columns::NTuple{4,Float64} = (0.7, 0.35, 0.6, 0.4)
+    "An argument is a column, a product or a pair."
+    argument_odds::NTuple{3,Float64} = (0.25, 0.55, 0.1)
+    "A bracket is a pair, a saturation, one beside a function, or one beside a product."
+    binomial_odds::NTuple{4,Float64} = (0.15, 0.1, 0.07, 0.58)
     function_factor::Float64 = 0.6
     function_base::Float64 = 0.25
-    argument_from_parts::Float64 = 0.4
-    unsquared_pair::Float64 = 0.5
     pair_is_difference::Float64 = 0.75
     squared_binomial::Float64 = 0.25
     negative_binomial::Float64 = 0.35
     prefer_exp::Float64 = 0.25
-    shifted_log::Float64 = 0.3
     bell::Float64 = 0.2
     centred_bell::Float64 = 0.7
     decaying_exp::Float64 = 0.65
@@ -183,9 +174,6 @@ Base.@kwdef mutable struct Priors
     most_blocks::NTuple{3,Int} = (49, 20, 4)
     "The logarithm of the factor by which each node of a feature worsens its score."
     feature_price::Float64 = 0.02
-    "How many features are built from the population's own parts, as terms and as bases of powers."
-    own_features::NTuple{2,Int} = (72, 24)
-    part_keeps_factor::Float64 = 0.5
     "For each random block that is screened."
     monomial_block::Float64 = 0.15
     "The chance of taking the best feature left: in a move, and early and late in forward selection."
@@ -200,7 +188,6 @@ Base.@kwdef mutable struct Priors
     ]
     "A polynomial, monomials, or random blocks."
     block_odds::NTuple{3,Float64} = (0.2, 0.2, 0.6)
-    sum_with_logarithms::Float64 = 0.3
     sum_with_constant::Float64 = 0.6
     product_with_exp::Float64 = 0.6
     product_from_columns::Float64 = 0.85
@@ -250,7 +237,6 @@ const OPENED_BRACKET_POWERS = (1, 1, -1, -1, -1, -1, -0.5, -0.5, 0.5, -2, 2)
 const CURVE_BRACKET_POWERS = (-1, -1, -1, 1, -2, 0.5, -0.5, 2)
 const CURVE_FUNCTION_POWERS = (1, 1, 1, 1, 2, -1)
 const SATURATION_POWERS = (1, -1, -1)
-const BENDING_POWERS = (-1, -1, 2, 2, 0.5)
 const BASIC_POWERS = (2.0, -1.0, 3.0, 0.5, -2.0, 4.0, 1.5, -0.5)
 
 "Factors on an argument that laws often have."

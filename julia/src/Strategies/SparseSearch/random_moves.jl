@@ -71,18 +71,6 @@ function add_small_constant!(space::Workspace, sum::Sum)
     return true
 end
 
-"Move the numbers inside a function or bracket, to leave a local minimum."
-function perturb!(space::Workspace, formula::Sum)
-    (; priors, rng), place = space, random_factor_of(f -> f.origin != COLUMN, space, formula)
-    place === nothing && return false
-    return keeping_size!(space, place[1]) do
-        for t in all_terms(rand(rng, place[2].arguments))
-            chance(space, priors.perturb_term) || continue
-            t.coefficient *= exp(randn(rng)) * (chance(space, priors.perturb_sign) ? -1 : 1)
-        end
-    end
-end
-
 "Bring in a term or a factor of another formula."
 function crossover!(space::Workspace, formula::Sum, donor::Sum)
     (; priors, rng) = space

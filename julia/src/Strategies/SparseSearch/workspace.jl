@@ -13,9 +13,6 @@ struct Workspace
     qr::IncrementalQR
     "How many of the dictionary's random blocks are in use."
     open_blocks::Int
-    "Sums from the island's better formulas, and blocks of features built on them."
-    parts::Vector{Sum}
-    own_blocks::Vector{FeatureBlock}
 end
 
 function operator_set(problem::Problem)
@@ -33,7 +30,7 @@ function with_workspace(
     blocks = min(numbers.most_blocks[level], 4 + 2step)
     return with_fitter(problem, level_sample(problem, level, weighting)) do fitter
         borrowing(() -> IncrementalQR(row_count(fitter)), IncrementalQR, problem.memo, level) do qr
-            f(Workspace(problem, numbers, ops, rng, deadline, level, fitter, Program(ops), odds, qr, blocks, [], []))
+            f(Workspace(problem, numbers, ops, rng, deadline, level, fitter, Program(ops), odds, qr, blocks))
         end
     end
 end
