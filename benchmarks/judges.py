@@ -11,20 +11,33 @@ from benchmarks.formulas import Array, Function, as_function, parse
 Judge = Callable[[Function], bool]
 
 FRESH_POINTS = 1000
+FRESH_SEED = 1_000_003
 AGREEING_SHARE = 0.9
+# Certified constants have eleven digits, which is coarser than some tables' noise.
+CERTIFIED_PRECISION = 1e-9
 
 
-def same_values(law: Function, low: Array, high: Array, noise: float) -> Judge:
-    """Accept what matches the law on fresh points, within and beyond `low..high`."""
+def widened(low: Array, high: Array) -> tuple[Array, Array]:
+    """Ranges a quarter wider on each side. A positive one goes no lower than half its start."""
     margin = (high - low) / 4
-    wider_low = np.where(low > 0, np.maximum(low - margin, low / 2), low - margin)
-    rng = np.random.default_rng(1_000_003)
-    X = rng.uniform(wider_low, high + margin, (FRESH_POINTS, len(low)))
-    X = X[np.isfinite(law(X))]
+    return np.where(low > 0, np.maximum(low - margin, low / 2), low - margin), high + margin
+
+
+def same_values(law: Function, fresh: Array, noise: float) -> Judge:
+    """Accept what matches the law on the fresh points."""
+    X = fresh[np.isfinite(law(fresh))]
     y = law(X)
     tolerance = noise / 2 if noise else 1e-4
     allowed = tolerance * (np.abs(y) + 0.1 * np.median(np.abs(y)))
     return lambda f: bool(np.mean(np.abs(f(X) - y) <= allowed) >= AGREEING_SHARE)
+
+
+def sound_curve(certified: Function, x: Array, y: Array, deviation: float) -> Judge:
+    """Accept what stays near a certified curve between the rows, and for a while beyond them."""
+    between = np.linspace(x.min(), x.max(), 5 * FRESH_POINTS)[:, None]
+    beyond = np.linspace(x.max(), x.max() + np.ptp(x) / 4, FRESH_POINTS)[:, None]
+    limits = ((between, max(4 * deviation, CERTIFIED_PRECISION * np.ptp(y))), (beyond, np.ptp(y) / 10))
+    return lambda f: all(np.all(np.abs(f(X) - certified(X)) <= most) for X, most in limits)
 
 
 def same_form(
@@ -81,7 +94,7 @@ def _family(
 
 def _points_like(X: Array) -> Array:
     """Draws from each column's own spread, which may span decades, stretched a quarter."""
-    rng = np.random.default_rng(1_000_003)
+    rng = np.random.default_rng(FRESH_SEED)
     columns = [np.quantile(column, rng.random(FRESH_POINTS)) for column in X.T]
     return np.column_stack(columns) * rng.uniform(0.75, 1.25, (FRESH_POINTS, X.shape[1]))
 

@@ -35,9 +35,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Fit:
-    """A front, smallest row first, and the time it took."""
+    """A front, smallest row first; the row that the method hands over; and the time it took."""
 
     rows: list[Row]
+    pick: Row
     seconds: float
 
 
@@ -111,7 +112,7 @@ def fit_pysr_like(table: Table, budget: Budget, **overrides: Any) -> Fit:
         Row(size, equation, partial(model.predict, index=index))
         for index, (size, equation) in enumerate(front)
     ]
-    return Fit(rows, seconds)
+    return Fit(rows, rows[model.get_best().name], seconds)
 
 
 def _fit_template(table: Table, budget: Budget) -> Fit:
@@ -131,6 +132,8 @@ def _fit_operon(table: Table, budget: Budget) -> Fit:
         allowed_symbols=",".join(symbols + formulas.UNARY_OPERATORS),
         objectives=["r2", "length"],
         optimizer_iterations=5,
+        # It picks by description length, for which it must be told the size of the noise.
+        uncertainty=[table.deviation or 1e-6 * float(np.std(table.y))],
         max_length=budget.maxsize,
         max_time=max(1, round(budget.seconds)),
         generations=10**9,
@@ -145,12 +148,14 @@ def _fit_operon(table: Table, budget: Budget) -> Fit:
     def predict(tree: object, X: Array) -> Array:
         return np.asarray(model.evaluate_model(tree, X), dtype=float)
 
+    front = model.pareto_front_
     # Operon's "complexity" counts a weighted variable as three nodes, as we do.
     rows = [
         Row(entry["complexity"], entry["model"], partial(predict, entry["tree"]))
-        for entry in model.pareto_front_
+        for entry in front
     ]
-    return Fit(sorted(rows, key=lambda row: row.size), seconds)
+    pick = rows[int(np.argmin([entry[model.model_selection_criterion] for entry in front]))]
+    return Fit(sorted(rows, key=lambda row: row.size), pick, seconds)
 
 
 def pysr_environment(prefix: Path) -> dict[str, str]:
@@ -190,4 +195,4 @@ def _fit_pysr(
         Row(size, equation, formulas.as_function(equation, names))
         for size, equation in reply["front"]
     ]
-    return Fit(rows, reply["seconds"])
+    return Fit(rows, rows[reply["pick"]], reply["seconds"])

@@ -34,7 +34,7 @@ def main() -> None:
         model.fit(np.array(data.pop("X")), np.array(data.pop("y")), **data)
         seconds = time.perf_counter() - start
         front = model.equations_[["complexity", "equation"]].to_numpy().tolist()
-        reply = json.dumps({"front": front, "seconds": seconds})
+        reply = json.dumps({"front": front, "pick": int(model.get_best().name), "seconds": seconds})
         print(reply.replace("safe_asin", "asin"), file=replies, flush=True)
 
 

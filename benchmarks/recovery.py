@@ -1,7 +1,9 @@
-"""How many known laws does each method find, and how soon?
+"""How many known laws does each method hand over, and how soon?
 
 python -m benchmarks.recovery benchmarks/laws/development.json --every 4
 python -m benchmarks.recovery DATA/feynman.json --methods pysr_like operon --seconds 1 2 5
+python -m benchmarks.recovery DATA/srsd.json --noise 0.01 --relative --seconds 3
+python -m benchmarks.recovery DATA/nist/nist.json --maxsize 45 --seconds 3
 python -m benchmarks.recovery DATA/empirical/empirical.json --seconds 30
 """
 
@@ -20,40 +22,34 @@ from benchmarks.tasks import Task
 
 
 def attempt(method: Method, task: Task, budgets: Sequence[Budget]) -> dict[str, Any]:
-    """Fit afresh under each budget until the law is on the front.
+    """Fit afresh under each budget until the method's own pick is the law.
 
     The time is that of the last fit. It is the time to recovery when the method stops
     at an exact law, and otherwise an upper bound that more budgets make tighter.
     """
     for budget in budgets:
         fit = method(task.table, budget)
-        with np.errstate(all="ignore"):
-            match = next((row for row in fit.rows if task.judge(row.predict)), None)
-        if match:
+        if is_picked := task.is_law(fit.pick.size, fit.pick.predict):
             break
-    shown = match or fit.rows[-1]
     return {
         "law": task.name,
-        "recovered": match is not None,
+        "recovered": is_picked,
+        "on_front": any(task.is_law(row.size, row.predict) for row in fit.rows),
         "seconds": round(fit.seconds, 3),
-        "size": shown.size,
+        "size": fit.pick.size,
         "law_size": formulas.size(task.formula, task.variables),
-        "equation": _with_names(shown.equation, task.variables),
+        "equation": _with_names(fit.pick.equation, task.variables),
         "formula": task.formula,
     }
 
 
 def summary(results: pd.DataFrame) -> pd.DataFrame:
-    """Per method: laws found, those found at about their own size, and the median time."""
-    found = results["recovered"]
-    columns = results.assign(
-        compact=found & (results["size"] <= 1.5 * results["law_size"] + 2),
-        seconds=results["seconds"].where(found),
-    )
+    """Per method: laws handed over, laws on the front, and the median time."""
+    columns = results.assign(seconds=results["seconds"].where(results["recovered"]))
     return columns.groupby("method", sort=False).agg(
         laws=("law", "size"),
         recovered=("recovered", "sum"),
-        at_own_size=("compact", "sum"),
+        on_front=("on_front", "sum"),
         median_seconds=("seconds", "median"),
     )
 
@@ -87,6 +83,9 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("laws", type=Path, help="a JSON file of laws")
     parser.add_argument("--seconds", type=float, nargs="+", default=[5.0])
     parser.add_argument("--noise", type=float, default=0.0, help="share of rms(y)")
+    parser.add_argument("--relative", action="store_true", help="noise is a share of each y")
+    parser.add_argument("--outliers", type=float, default=0.0, help="share of the rows")
+    parser.add_argument("--rows", type=int, default=1000)
     parser.add_argument("--units", action="store_true")
     parser.add_argument("--every", type=int, default=1, help="take every k-th law")
     parser.add_argument("--only", nargs="+", help="take the laws with these names")
@@ -98,7 +97,8 @@ def _arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = _arguments()
-    loaded = tasks.load(args.laws, noise=args.noise, units=args.units, seed=args.seed)
+    noise = tasks.Noise(args.noise, args.relative, args.outliers)
+    loaded = tasks.load(args.laws, noise=noise, units=args.units, seed=args.seed, rows=args.rows)
     chosen = [t for t in loaded[:: args.every] if not args.only or t.name in args.only]
     budgets = [Budget(limit, args.maxsize, args.seed) for limit in sorted(args.seconds)]
     args.output.parent.mkdir(parents=True, exist_ok=True)
@@ -116,7 +116,7 @@ def main() -> None:
 
 
 def _line(record: dict[str, Any]) -> str:
-    verdict = "found " if record["recovered"] else "MISSED"
+    verdict = "found " if record["recovered"] else "passed" if record["on_front"] else "MISSED"
     layout = "{method} {law:<24} {} {seconds:5.2f} s  size {size:2}/{law_size:<2}  {equation}"
     return layout.format(verdict, **record)
 

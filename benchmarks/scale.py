@@ -25,7 +25,7 @@ def _task(formula: str, rows: int, columns: int = 3, noise: float = 0) -> tasks.
     names[0], names[columns // 2], names[-1] = "a", "b", "c"
     variables = [{"name": name, "low": 1, "high": 5} for name in names]
     law = {"name": formula, "formula": formula, "variables": variables}
-    return tasks.sampled(law, rows=rows, noise=noise)
+    return tasks.sampled(law, rows=rows, noise=tasks.Noise(noise))
 
 
 def recovery_times(shapes: list[tuple[int, int]]) -> pd.DataFrame:

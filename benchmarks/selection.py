@@ -18,13 +18,13 @@ import pandas as pd
 from benchmarks import formulas, methods, tasks
 from pysr_like import PySRRegressor
 
-RULES = ("mdl", "knee", "validation", "best", "score", "accuracy")
+RULES = ("auto", "knee", "validation", "best", "score", "accuracy")
 
 
 def attempt(law: tasks.Law, noise: float, rows: int, budget: methods.Budget) -> dict[str, Any]:
     """One search, judged under every rule. Validation has a quarter as many rows again."""
-    task = tasks.sampled(law, rows=rows, noise=noise, seed=budget.seed)
-    held_out = tasks.sampled(law, rows=rows // 4, noise=noise, seed=budget.seed + 1).table
+    task = tasks.sampled(law, rows=rows, noise=tasks.Noise(noise), seed=budget.seed)
+    held_out = tasks.sampled(law, rows=rows // 4, noise=tasks.Noise(noise), seed=budget.seed + 1).table
     model = PySRRegressor(**methods.shared_options(task.table, budget))
     model.fit(task.table.X, task.table.y, X_val=held_out.X, y_val=held_out.y)
     size = formulas.size(task.formula, task.variables)

@@ -1,13 +1,14 @@
 """
 Symbolic regression over numbers or any declared type.
 
-Describe a `Problem`, make a `new_search`, call `step!` until it `is_settled` or is out of budget, read
-the `front`, and `assess` its equations. Each module below imports only from those above it.
+Describe a `Problem`, make a `new_search`, call `step!` until it `is_settled` or is out of budget, then
+`conclude` it and `assess` its equations. Each module below imports only from those above it.
 """
 module LawSearch
 
 include("Expressions/Expressions.jl")
 include("Evaluation/Evaluation.jl")
+include("Formulas/Formulas.jl")
 include("Losses/Losses.jl")
 include("Problems/Problems.jl")
 include("Jobs/Jobs.jl")
@@ -16,7 +17,6 @@ include("Inference/Inference.jl")
 include("Spelling/Spelling.jl")
 include("Variation/Variation.jl")
 include("Search/Search.jl")
-include("Formulas/Formulas.jl")
 include("Strategies/Enumeration/Enumeration.jl")
 include("Strategies/GeneticProgramming/GeneticProgramming.jl")
 include("Strategies/SparseSearch/SparseSearch.jl")
@@ -27,32 +27,35 @@ using .Expressions: @code_str, BUILTIN_OPERATORS, CALL, CONSTANT, Domain, Hardwa
 using .Expressions: Operator, Tree, VARIABLE, argument_spans, builtin, call, constant, fold, from_plain, has_arithmetic
 using .Expressions: has_value, numbers, parameter, to_plain, tree_hash, tree_spans, variable
 using .Evaluation: Evaluator, Frame, Slice, columns_of, evaluate, evaluate!, run_builtin!
-using .Losses: BatchLoss, Discrepancy, LinkedLoss, Loss, ReadsWeight, SquaredError
-using .Problems: BlackBox, Casewise, Composite, Criterion, Dataset, Dimension, FewRows, Opaque, Predictive, Problem
-using .Problems: Regression, RowWise, Rules, Scorer, Units, classified, complexity, constant_units, has_scalars
-using .Problems: is_sampled, is_well_formed, longest_path, mean_loss, row_count, score, subset, table_floor
-using .Jobs: Archive, Deadline, Island, Member, NO_DEADLINE, has_passed, island_from_plain, members_from_plain
-using .Inference: assess, has_residuals
-using .Variation: VariationOdds
-using .Search: DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, finish_step!, follow!, front
-using .Search: is_satisfied!, is_settled, iterations, member_on_table, ranks_as_before, rescore!, run_jobs!, snapshot
-using .Search: step!, take_guesses!, threaded_map
 using .Formulas: Sum
+using .Losses: BatchLoss, Discrepancy, LinkedLoss, Loss, ReadsWeight, SquaredError
+using .Problems: ALWAYS, BlackBox, Casewise, Composite, Criterion, Dataset, Dimension, FewRows, NEVER, Noise
+using .Problems: NoisePrior, Opaque, PERHAPS, Predictive, Problem, Regression, RowWise, Rules, Scorer, Units
+using .Problems: classified, complexity, constant_units, has_scalars, is_sampled, is_well_formed, longest_path
+using .Problems: mean_loss, noise_from_plain, row_count, score, subset, table_floor, under
+using .Jobs: Archive, Deadline, Island, Member, NO_DEADLINE, has_passed, island_from_plain, members_from_plain
+using .Inference: Assessment, Prices, assess, description_length, has_residuals, weighs_evidence
+using .Variation: VariationOdds
+using .Search: Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!
+using .Search: follow!, front, is_law, is_satisfied!, is_settled, iterations, leading_track, member_on_table
+using .Search: ranks_as_before, rescore!, run_jobs!, snapshot, step!, take_guesses!, threaded_map, track_of
 using .Enumeration: BankLimits, JoinIsland, has_bank
 using .GeneticProgramming: GeneticIsland, GeneticSettings, TuningIsland
 using .SparseSearch: MOVES, Priors, REWRITES, SparseIsland, Workspace
 using .Backfitting: BackfittingIsland, BackfittingSettings, open_holes
 import .Search: restore
 
-export @code_str, Archive, BUILTIN_OPERATORS, BatchLoss, BlackBox, CALL, CONSTANT, Composite, Criterion, Dataset
-export Deadline, Dimension, Discrepancy, Domain, Evaluator, Frame, Hardware, InputError, Language, LinkedLoss, Loss
-export Member, Node, Operator, Problem, ReadsWeight, Rules, Scorer, SearchState, Slice, SquaredError, Tree, Units
-export VARIABLE, absorb!, argument_spans, assess, begin_front!, briefing, builtin, call, classified, columns_of
-export complexity, constant, constant_units, evaluate, evaluate!, finish_step!, fold, follow!, from_plain, front
-export has_passed, has_residuals, has_value, is_sampled, is_satisfied!, is_settled, is_well_formed, island_from_plain
-export iterations, longest_path, mean_loss, member_on_table, members_from_plain, new_search, numbers, parameter
-export ranks_as_before, rescore!, restore, row_count, run_builtin!, run_jobs!, score, snapshot, step!, subset
-export table_floor, take_guesses!, threaded_map, to_plain, tree_hash, tree_spans, variable
+export @code_str, ALWAYS, Archive, Assessment, BUILTIN_OPERATORS, BatchLoss, BlackBox, CALL, CONSTANT, Composite
+export Conclusion, Criterion, Dataset, Deadline, Dimension, Discrepancy, Domain, Evaluator, Frame, Hardware, InputError
+export Language, LinkedLoss, Loss, Member, NEVER, Node, Noise, NoisePrior, Operator, PERHAPS, Problem, ReadsWeight
+export Rules, Scorer, SearchState, Slice, SquaredError, Tree, Units, VARIABLE, absorb!, argument_spans, assess
+export begin_front!, briefing, builtin, call, classified, columns_of, complexity, conclude, constant, constant_units
+export description_length, evaluate, evaluate!, finish_step!, fold, follow!, from_plain, front, has_passed
+export has_residuals, has_value, is_law, is_sampled, is_satisfied!, is_settled, is_well_formed, island_from_plain
+export iterations, leading_track, longest_path, mean_loss, member_on_table, members_from_plain, new_search
+export noise_from_plain, numbers, parameter, ranks_as_before, rescore!, restore, row_count, run_builtin!, run_jobs!
+export score, snapshot, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash
+export tree_spans, under, variable, weighs_evidence
 
 include("Strategies/team.jl")
 include("workload.jl")

@@ -80,14 +80,43 @@ def notice_other_order(X: Any, name: str = "X", /, **others: Any) -> None:
             )
 
 
+def read_errors(sigma: Any, shape: tuple[int, ...]) -> NDArray[Any]:
+    """Give `sigma` in the targets' `shape`. One number serves all rows."""
+    return _for_each_target(
+        np.full(shape[0], sigma) if np.ndim(sigma) == 0 else sigma, "sigma", shape
+    )
+
+
+def read_sigma(sigma: Any, shape: tuple[int, ...]) -> NDArray[Any]:
+    """Give the inverse variances for errors of this size."""
+    array = read_errors(sigma, shape)
+    with np.errstate(all="ignore"):
+        weights = array**-2.0
+    is_unusable = ~(np.isfinite(weights) & (weights > 0))
+    if is_unusable.any():
+        row, output = np.argwhere(is_unusable)[0]
+        raise ValueError(
+            f"`sigma` is {array[row, output]:g} in row {row}. Each error must be above zero, "
+            "with a square that is a float: give the row its true error, or drop it."
+        )
+    return weights
+
+
 def read_weights(weights: Any, argument: str, shape: tuple[int, ...]) -> NDArray[Any] | None:
     """Give weights of the targets' `shape`. One weight for each row serves all outputs."""
     if weights is None:
         return None
+    array = _for_each_target(weights, argument, shape)
+    if not array.any(axis=0).all():
+        raise ValueError(f"`{argument}` are all zero, so no row would count.")
+    return array
+
+
+def _for_each_target(weights: Any, argument: str, shape: tuple[int, ...]) -> NDArray[Any]:
     array = as_numbers(weights, argument)
     if array.dtype.kind == "c" or array.shape not in (shape, shape[:1], (shape[0], 1)):
         raise ValueError(
-            f"`{argument}` must be real, with one weight for each of the {shape[0]} rows, or for "
+            f"`{argument}` must be real, with one number for each of the {shape[0]} rows, or for "
             f"each value of `y`. It has the shape {array.shape}."
         )
     array = finite(array, np.float64, weights, argument)
@@ -95,6 +124,4 @@ def read_weights(weights: Any, argument: str, shape: tuple[int, ...]) -> NDArray
         raise ValueError(
             f"{place(weights, argument, tuple(np.argwhere(array < 0)[0]))} is negative."
         )
-    if not array.any(axis=0).all():
-        raise ValueError(f"`{argument}` are all zero, so no row would count.")
     return np.broadcast_to(array.reshape(shape[0], -1), shape)

@@ -139,11 +139,21 @@ class Dimensions(TypedDict):
     dimensionless_constants: bool
 
 
+class NoisePrior(TypedDict):
+    """None leaves it to the data. `absolute` says that the weights are true inverse variances."""
+
+    relative: bool | None
+    robust: bool | None
+    absolute: bool
+
+
 class Description(Language):
     """A whole problem but for its data."""
 
     loss: Loss | None
     python_loss: bytes | None
+    # None unless the loss is ours and the values are real. Versions before 0.4 saved none.
+    noise: NoisePrior | None
     weighted: bool
     rules: Rules
     search: Search
@@ -196,6 +206,13 @@ class UnitExponents(TypedDict):
     conditions: list[list[float]]
 
 
+class Scatter(TypedDict):
+    """The noise's deviation, or with a finite `floor`, its share of `hypot(prediction, floor)`."""
+
+    deviation: float
+    floor: float
+
+
 class _Row(TypedDict):
     tree: PlainTree
     complexity: int
@@ -207,17 +224,41 @@ class Row(_Row, total=False):
 
     validation_loss: float
     units: UnitExponents
-    # Of numbers that are meant to match the targets.
+    # Under a loss that measures a fit to numbers, and with known errors.
     mdl: float
+    chi2: float
+    # Of numbers that are meant to match the targets.
     n_samples: int
     digits: int
+    constant_digits: list[int]
     exact: bool
     uneven_noise: bool
     singular: bool
-    # Under the squared error.
+    pattern: float
+    # Under the squared error or a relative one. The root has a row for each constant.
     standard_errors: list[float]
     best_fits: list[Any]
     degrees_of_freedom: int
+    scatter: Scatter
+    covariance_root: list[list[float]]
+
+
+class Noise(TypedDict):
+    """The loss that suits the scatter, and the positions of the outliers among all `rows`."""
+
+    loss: Literal["squared", "log", "relative"]
+    floor: float
+    outliers: list[int]
+    rows: int
+
+
+class Findings(TypedDict, total=False):
+    """What a search concluded beside its front. Versions before 0.4 saved none of it."""
+
+    noise: Noise
+    rivals: list[Row]
+    # The fit of each guess, or None if it has no value on some row.
+    guesses: list[Row | None]
 
 
 class State(TypedDict, total=False):
@@ -283,4 +324,5 @@ class Results(TypedDict):
     """The reply to `results`: the front on all rows, with its figures."""
 
     front: list[Row]
+    findings: Findings
     state: State

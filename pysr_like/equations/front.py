@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from ..data.units import Units
+from .conclusion import Conclusion
 from .equation import Equation
 from .selection import scores
 from .vocabulary import Vocabulary
 
 Row = Mapping[str, Any]
+
+FIGURES = ("mdl", "chi2", "validation_loss")
 
 _EXPORTS: dict[str, Callable[[Equation], Any]] = {
     "sympy": Equation.sympy,
@@ -32,6 +35,8 @@ class Front:
         The units of the variables and of this output.
     formats
         ``"torch"`` and ``"jax"``, for those that get a column in the table.
+    conclusion
+        The target's name, the noise, the rivals and the guesses.
 
     Attributes
     ----------
@@ -47,19 +52,21 @@ class Front:
         loss_scale: str = "log",
         units: Units | None = None,
         formats: Sequence[str] = (),
+        conclusion: Conclusion | None = None,
     ):
         self.rows = list(rows)
         self.vocabulary = vocabulary
         self.loss_scale = loss_scale
         self.units = units
         self.formats = tuple(formats)
+        self.conclusion = conclusion or Conclusion()
         self.equations = [Equation(row["tree"], vocabulary) for row in rows]
         self.summary = self._summarize()
         self._pending = ["sympy", *formats] if vocabulary.has_formulas else []
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = self.rows, self.vocabulary, self.loss_scale, self.units, self.formats
-        return Front, arguments
+        return Front, (*arguments, self.conclusion)
 
     def _summarize(self) -> pd.DataFrame:
         complexity = np.array([row["complexity"] for row in self.rows], int)
@@ -68,12 +75,22 @@ class Front:
         columns["equation"] = [str(equation) for equation in self.equations]
         if self.loss_scale == "log" and not (loss < 0).any():
             columns["score"] = scores(complexity.astype(float), loss)
-        for name in ("mdl", "validation_loss"):
-            if any(name in row for row in self.rows):
-                columns[name] = [row.get(name, np.nan) for row in self.rows]
+        columns |= self.figures(self.rows)
         if self.vocabulary.template or not self.vocabulary.is_numeric:
             columns["julia_expression"] = self.equations  # PySR's name for it
-        return pd.DataFrame(columns | {"lambda_format": self.equations})
+        table = pd.DataFrame(columns | {"lambda_format": self.equations})
+        if self.conclusion.noise:
+            table.attrs["loss"] = self.conclusion.noise.loss_name
+        return table
+
+    def figures(self, rows: Sequence[Row]) -> dict[str, Any]:
+        """The optional columns of a table of these rows. `mdl` counts from the front's least."""
+        names = [name for name in FIGURES if any(name in row for row in self.rows)]
+        columns = {name: np.array([row.get(name, np.nan) for row in rows], float) for name in names}
+        if "mdl" in columns:
+            lengths = [row["mdl"] for row in self.rows if np.isfinite(row.get("mdl", np.nan))]
+            columns["mdl"] -= min(lengths, default=0.0)
+        return columns
 
     @property
     def table(self) -> pd.DataFrame:

@@ -67,7 +67,13 @@ def _top_score(table: pd.DataFrame, loss_factor: float | None = None) -> int:
     return _lowest(np.where(eligible, -_column(table, "score"), np.inf))
 
 
+def _most_probable(table: pd.DataFrame) -> int:
+    """Where there is no evidence to weigh, a closer fit is no accident, so PySR's rule serves."""
+    return _RULES["mdl" if "mdl" in table else "best"](table)
+
+
 _RULES: dict[str, Callable[[pd.DataFrame], int]] = {
+    "auto": _most_probable,
     "best": lambda table: _top_score(table, NEAR_BEST),
     "accuracy": _least("loss"),
     "score": _top_score,

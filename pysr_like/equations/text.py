@@ -22,7 +22,11 @@ def format_tree(tree: Tree, vocabulary: Vocabulary, digits: int | None = None) -
     def leaf(node: Node) -> _Piece:
         return _Piece(format_leaf(node, vocabulary, digits))
 
-    roots = [piece.text for piece in fold(tree, leaf, _branch)]
+    return join_roots([piece.text for piece in fold(tree, leaf, _branch)], vocabulary)
+
+
+def join_roots(roots: list[str], vocabulary: Vocabulary) -> str:
+    """The text of one tree, or those of a template's holes and parameters."""
     if vocabulary.template is None:
         return roots[0]
     holes, vectors = vocabulary.template.split(roots)

@@ -1,23 +1,17 @@
 """The estimator's methods for judging and picturing its equations."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..equations import Front
-from ..equations.digits import row_digits
-from ..equations.tree import is_constant
-from ..report.constant_units import constant_units
+from ..report import tables
 from ..report.diagnosis import diagnose
 from ..report.notebook import front_html
 from .fitted import Fitted
 from .remote import Remote
 from .results import Index, ResultsMixin
-
-PLOT_DIGITS = 4
 
 
 class AnalysisMixin(ResultsMixin):
@@ -25,49 +19,76 @@ class AnalysisMixin(ResultsMixin):
 
     _fitted: Fitted
 
-    def constants(self, index: Index = None) -> Any:
-        """The chosen equation's constants: ``value``, ``standard_error``, ``unit``, ``best_fit``.
+    @property
+    def noise_(self) -> Any:
+        """How the targets scatter: "normal", "relative", "robust" or "relative+robust".
 
-        The errors are those of least squares, taking the equation's form as true. ``best_fit``
-        differs from ``value`` where the search has rounded that to a simple number. ``low_95``
-        and ``high_95`` bound its confidence interval, which with few rows is over two errors wide
-        on each side.
+        It is None under a loss of your own, and for values that are not real numbers.
         """
-        return self._each(index, self._with_units(_constants))
+        return self._each_front(
+            lambda front: front.conclusion.noise and front.conclusion.noise.name
+        )
+
+    @property
+    def outliers_(self) -> Any:
+        """Whether each row that was fitted is an outlier. None where `noise_` is."""
+        return self._each_front(lambda f: f.conclusion.noise and f.conclusion.noise.is_outlier)
+
+    @property
+    def guesses_(self) -> Any:
+        """A table of the `guesses`, each with its constants fitted, whether or not it is a row."""
+        return self._each_front(tables.guesses)
+
+    def alternatives(self) -> Any:
+        """The most probable equation, and the forms that the data can hardly tell from it.
+
+        ``weight`` is the probability of each among those that the search has found.
+        """
+        return self._each_front(tables.alternatives)
+
+    def constants(self, index: Index = None) -> Any:
+        """The chosen equation's constants: ``name``, ``value``, ``standard_error``, ``unit``.
+
+        The errors are those of least squares under the fit's noise, taking the equation's form as
+        true. ``best_fit`` differs from ``value`` where the search has rounded that to a simple
+        number. ``low_95`` and ``high_95`` bound its confidence interval, which with few rows is
+        over two errors wide on each side.
+        """
+        return self._each(index, self._with_units(tables.constants))
+
+    def covariance(self, index: Index = None) -> Any:
+        """The covariance of the chosen equation's constants, labelled by their names."""
+        return self._each(index, tables.covariance)
 
     def diagnose(self, index: Index = None) -> Any:
         """Reasons to doubt the chosen equation, in plain words."""
         return self._each(index, self._with_units(diagnose))
 
     def plot_front(self, index: Index = None, *, ax: Any = None) -> Any:
-        """Plot loss against complexity, marking the knee and the chosen equation."""
+        """Plot loss against complexity, marking the chosen equation."""
         from ..report import plots
 
         return self._plot(index, ax, plots.plot_front)
 
     def plot_fit(self, X: Any, y: Any, index: Index = None, *, ax: Any = None) -> Any:
-        """Plot ``y`` against the chosen equation's predictions, above the residuals."""
-        from ..report import plots
+        """Plot the points, the chosen equation and its 95% band against each column in it."""
+        from ..report import fit_plot
 
-        fronts = self._fronts()
-        if not fronts[0].vocabulary.is_numeric:
+        if not self._fronts()[0].vocabulary.is_numeric:
             raise ValueError("plot_fit needs numbers, and this model has a type_spec.")
-        if np.size(y) != len(X) * len(fronts):
+        table, outputs = self._fitted.features(X), len(self.fronts_)
+        if np.size(y) != len(table) * outputs:
             raise ValueError(f"y has shape {np.shape(y)}, which does not match {len(X)} rows of X.")
-        dtype = np.result_type(fronts[0].vocabulary.dtype, float)
-        targets = iter(np.asarray(y, dtype).reshape(len(X), -1).T)
-
-        def draw(front: Front, position: int, digits: int, ax: Any) -> Any:
-            predicted = front.equation(position)(X)
-            return plots.plot_fit(front, position, digits, next(targets), predicted, ax)
-
-        return self._plot(index, ax, draw)
+        targets = iter(self._fitted.reader.targets(y, "y", len(table)).T)
+        return self._plot(
+            index, ax, lambda f, i, a: fit_plot.plot_fit(f, i, table, next(targets), a)
+        )
 
     def plot_tree(self, index: Index = None, *, ax: Any = None) -> Any:
         """Draw the chosen equation as a tree."""
         from ..report import plots
 
-        return self._plot(index, ax, lambda f, i, *rest: plots.plot_tree(f.equation(i), *rest))
+        return self._plot(index, ax, plots.plot_tree)
 
     def _with_units(self, read: Callable[[Front, int], Any]) -> Callable[[Front, int], Any]:
         """Rows that version 0.2 saved lack their constants' units, which the engine then adds."""
@@ -80,60 +101,18 @@ class AnalysisMixin(ResultsMixin):
 
         return completed
 
-    def _plot(self, index: Index, ax: Any, draw: Callable[[Front, int, int, Any], Any]) -> Any:
+    def _plot(self, index: Index, ax: Any, draw: Callable[[Front, int, Any], Any]) -> Any:
         axes = iter(self._per_output(None if ax is None else np.ravel(ax), "ax"))
-        return self._each(
-            index, lambda f, i: draw(f, i, max(PLOT_DIGITS, row_digits(f, i)), next(axes))
-        )
+        return self._each(index, lambda front, position: draw(front, position, next(axes)))
 
     def _repr_html_(self) -> str | None:
         if not hasattr(self, "fronts_"):
             return None
-        return "\n".join(front_html(front, self._marked(front)) for front in self.fronts_)
+        return "\n".join(
+            front_html(front, self._marked(front), self._pick_if_any(front))
+            for front in self.fronts_
+        )
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         html = self._repr_html_()
         return {"text/plain": repr(self)} | ({"text/html": html} if html else {})
-
-
-class _Figures(pd.DataFrame):
-    """A table that shows significant digits, where pandas would show 2.4e-06 as 0.000002."""
-
-    def __repr__(self) -> str:
-        return self.to_string(float_format="{:.8g}".format)
-
-    def _repr_html_(self) -> str:
-        return self.to_html(float_format="{:.8g}".format)
-
-
-def _constants(front: Front, position: int) -> pd.DataFrame:
-    from scipy.special import stdtrit
-
-    equation, row = front.equation(position), front.row(position)
-    errors = row.get("standard_errors")
-    is_numeric = front.vocabulary.is_numeric
-    if errors is None and is_numeric and equation.constants:
-        warnings.warn(
-            "Standard errors are NaN: they are known only after a fit under the squared error.",
-            stacklevel=5,
-        )
-    # A custom value's node ends with its text.
-    shown = [node[-1] for node in equation.tree if is_constant(node)]
-    values = pd.Series(np.array(shown, front.vocabulary.dtype) if is_numeric else shown)
-    best_fits = pd.Series(row.get("best_fits", np.nan), values.index)
-    errors = pd.Series(errors, values.index, dtype=float)
-    # Version 0.2 saved only the number of rows.
-    freedom = row.get("degrees_of_freedom", row.get("n_samples", 0) - len(values))
-    # A complex constant has no interval.
-    centres = best_fits if best_fits.dtype.kind == "f" else np.nan
-    reach = stdtrit(freedom, 0.975) * errors
-    return _Figures(
-        {
-            "value": values,
-            "standard_error": errors,
-            "unit": pd.Series(constant_units(front, position).texts, dtype=object),
-            "best_fit": best_fits,
-            "low_95": centres - reach,
-            "high_95": centres + reach,
-        }
-    )

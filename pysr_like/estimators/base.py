@@ -25,7 +25,7 @@ from .fitted import Fitted
 from .fitting import Inputs, run_fit
 from .loading import given_columns, load
 
-PICKLE_VERSION = 1
+PICKLE_VERSION = 2
 
 Self = TypeVar("Self", bound="SymbolicEstimator")
 
@@ -46,6 +46,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
         *,
         Xresampled: Any = None,
         weights: Any = None,
+        sigma: Any = None,
         variable_names: Any = None,
         complexity_of_variables: Any = None,
         X_units: Any = None,
@@ -63,6 +64,8 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
             With `denoise`, the rows at which the smoothed target is searched.
         weights : array, optional
             How much each row's loss counts.
+        sigma : number or array, optional
+            In place of `weights`, the known standard error of each target, taken as absolute.
         variable_names : list of str, optional
             Any text. A DataFrame's own names win.
         complexity_of_variables : number or list, optional
@@ -85,6 +88,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
             y,
             Xresampled,
             weights,
+            sigma,
             variable_names,
             complexity_of_variables,
             X_units,

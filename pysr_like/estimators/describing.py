@@ -11,7 +11,7 @@ from ..engine.schema import Description, Dimensions, Language, is_objective
 from ..equations import Vocabulary
 from ..options import Options
 from ..options.language import describe_operators, describe_template, describe_type
-from ..options.loss import describe_loss
+from ..options.loss import describe_loss, describe_noise
 from ..options.rules import describe_rules, variable_costs
 from ..options.run import describe_early_stop, describe_search
 from .fitted import DTYPES
@@ -39,10 +39,12 @@ def describe_problem(
     columns: Columns,
     *,
     weighted: bool = False,
+    has_sigma: bool = False,
     units: Units | None = None,
     complexity_of_variables: Any = None,
 ) -> Description:
-    loss, python_loss = describe_loss(options, np.dtype(vocabulary.dtype).kind == "f", weighted)
+    is_real = np.dtype(vocabulary.dtype).kind == "f"
+    loss, python_loss = describe_loss(options, is_real, weighted)
     costs = variable_costs(options, complexity_of_variables, len(columns.names))
     if language["template"] is not None and len(set(costs)) > 1:
         raise ValueError(
@@ -59,6 +61,7 @@ def describe_problem(
         **language,
         "loss": loss,
         "python_loss": python_loss,
+        "noise": describe_noise(options, is_real, has_sigma, bool(options.denoise)),
         "weighted": weighted,
         "rules": describe_rules(options, vocabulary.operators, used_costs),
         "search": search,

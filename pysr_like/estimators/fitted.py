@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from ..data.columns import Columns
 from ..data.reader import Reader
 from ..data.units import Units
-from ..engine.schema import Compiled, Description, Language, TypeSource
+from ..engine.schema import Compiled, Description, Findings, Language, TypeSource
 from ..equations import Front, Template, Vocabulary
+from ..equations.conclusion import Conclusion
+from ..equations.noise import NoiseModel
 from ..options import Options
 from ..run import Checkpoint
 from .remote import Remote
@@ -26,7 +28,10 @@ DTYPES = {
 
 @dataclass(frozen=True)
 class Fitted:
-    """`run.model` holds `columns`, `compiled`, `X_units`, `y_units` and `parameters`."""
+    """`run.model` holds `columns`, `compiled`, `X_units`, `y_units` and `parameters`.
+
+    From version 0.4 it also holds the names of the `targets`, and the trees of the `guesses`.
+    """
 
     run: Checkpoint
     folder: Path | None = None
@@ -56,9 +61,29 @@ class Fitted:
         units = units and units.select(self.columns.used)
         formats = [name for name in ("jax", "torch") if getattr(options, f"output_{name}_format")]
         return [
-            Front(rows, words, options.loss_scale, units and units.for_output(output), formats)
+            Front(
+                rows,
+                words,
+                options.loss_scale,
+                units and units.for_output(output),
+                formats,
+                self._conclusion(output),
+            )
             for output, rows in enumerate(self.run.fronts)
         ]
+
+    def _conclusion(self, output: int) -> Conclusion:
+        run, outputs = self.run, len(self.run.fronts)
+        findings = run.findings[output] if run.findings else Findings()
+        named = run.model.get("targets", [None] * outputs)[output]
+        given = run.model.get("guesses", [[]] * outputs)[output]
+        return Conclusion(
+            target=named or (f"y{output}" if outputs > 1 else "y"),
+            noise=NoiseModel.of(self.description, findings.get("noise")),
+            rivals=findings.get("rivals", []),
+            guesses=list(zip(given, findings.get("guesses", []), strict=False)),
+            maxsize=self.description["rules"]["maxsize"],
+        )
 
 
 def reader_for(value_type: TypeSource | None, precision: int = 64) -> Reader:

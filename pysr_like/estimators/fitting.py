@@ -41,6 +41,7 @@ class Inputs:
     y: Any
     Xresampled: Any
     weights: Any
+    sigma: Any
     variable_names: Any
     complexity_of_variables: Any
     X_units: Any
@@ -79,20 +80,23 @@ def run_fit(
         words,
         columns,
         weighted=data.weights is not None,
+        has_sigma=inputs.sigma is not None,
         units=units and units.select(columns.used),
         complexity_of_variables=inputs.complexity_of_variables,
     )
     description["journal"] = needed_definitions(description, inherited, settings.threads)
     has_residuals = words.is_numeric and not is_objective(description["loss"])
     check_selection(options.model_selection, validation is not None, has_residuals)
-    model = {
+    model: dict[str, Any] = {
         "columns": asdict(columns),
+        "targets": _target_names(inputs.y, outputs),
         "compiled": compiled,
         "X_units": _unit_texts(inputs.X_units),
         "y_units": _unit_texts(inputs.y_units),
         "parameters": plain_parameters(options),
     }
     guesses = guess_trees(options.guesses, outputs, words, replace(julia, description=description))
+    model["guesses"] = [list(trees) for trees in guesses]
     states = earlier.run.states if earlier else None
     if earlier is not None and not all(earlier.run.states):
         # A model read from a CSV file has only its rows to go on from.
@@ -111,7 +115,7 @@ def run_fit(
     if description["type"] and not description["loss"]:
         _notice_no_match(result.fronts)
     saved = {**description, "journal": list(description["journal"])}
-    run = Checkpoint(model, saved, result.fronts, result.states)
+    run = Checkpoint(model, saved, result.fronts, result.states, result.findings)
     return Fitted(run, settings.folder, result.interrupted), result.failure
 
 
@@ -146,7 +150,9 @@ def _task(
 def _training_data(
     options: Options, inputs: Inputs, reader: Reader, seed: int, earlier: Fitted | None
 ) -> Data:
-    data = read_data(reader, inputs.X, inputs.y, inputs.weights, inputs.variable_names)
+    data = read_data(
+        reader, inputs.X, inputs.y, inputs.weights, inputs.sigma, inputs.variable_names
+    )
     if earlier is not None:
         _check_same_table(data, earlier)
         if not data.columns.named or (
@@ -175,7 +181,13 @@ def _outputs_by_name(inputs: Inputs) -> Inputs:
         is_shuffled = labels != outputs and len(labels) == len(set(labels)) == len(outputs)
         return table[outputs] if is_shuffled and set(labels) == set(outputs) else table
 
-    return replace(inputs, y_val=in_order(inputs.y_val), weights=in_order(inputs.weights))
+    tables = {name: in_order(getattr(inputs, name)) for name in ("y_val", "weights", "sigma")}
+    return replace(inputs, **tables)
+
+
+def _target_names(y: Any, outputs: int) -> list[str | None]:
+    labels = list(y.columns) if hasattr(y, "columns") else [getattr(y, "name", None)] * outputs
+    return [label if isinstance(label, str) and label else None for label in labels]
 
 
 def _require_equations(fronts: list[Any], description: Description, settings: Settings) -> None:

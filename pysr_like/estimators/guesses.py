@@ -21,8 +21,8 @@ def guess_trees(
         allowed = julia.allowed_guesses(output, trees) if trees else []
         for guess in (guess for guess, ok in zip(group, allowed, strict=True) if not ok):
             warnings.warn(
-                f"The guess {guess!r:.200} is left out: it is larger than `maxsize`, or breaks a "
-                "constraint or the units.",
+                f"The guess {guess!r:.200} is left out of the search: it is larger than `maxsize`, "
+                "or breaks a constraint or the units. `guesses_` has its fit.",
                 stacklevel=4,
             )
         result.append(trees)

@@ -2,9 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import MultiOutputMixin, RegressorMixin
 
+from .. import checks
+from ..data.reader import read_errors
+from ..report.tables import required_root
 from .base import SymbolicEstimator
 from .predicting import predict
 from .results import Index
@@ -14,13 +18,16 @@ from .scoring import score
 class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
     """Symbolic regression: finds the equations behind a table.
 
-    Every parameter has the name that it has in PySR. docs/api.md lists them all.
+    Every parameter but `noise` has the name that it has in PySR. docs/api.md lists them all.
 
     Parameters
     ----------
-    model_selection : str, default="best"
-        Which row of `equations_` predicts and exports: "best", "accuracy", "score", "mdl",
-        "knee", "validation" or "parsimony".
+    model_selection : str, default="auto"
+        Which row of `equations_` predicts and exports: the most probable, or by the rule "best",
+        "accuracy", "score", "mdl", "knee", "validation" or "parsimony".
+    noise : str, default="auto"
+        How the targets scatter: "normal", "relative", "robust" (with outliers) or
+        "relative+robust". By default the data decide, unless a loss is given.
     binary_operators, unary_operators : list of str
         Names, such as "cos", or Julia definitions, such as "sq(x) = x^2". The default is
         `+ - * /`. `operators={arity: [...]}` takes any arity.
@@ -45,6 +52,10 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
     ----------
     equations_ : pandas.DataFrame
         The best equation of each complexity. With several outputs, a list of tables.
+    noise_ : str
+        The noise that the equations were fitted under.
+    outliers_ : array of bool
+        The rows that were left out.
     interrupted_ : bool
         Whether Ctrl-C ended the search.
     """
@@ -53,6 +64,28 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         """The chosen equation's value on each row. A DataFrame's columns are matched by name."""
         equations = self._chosen(index)
         return predict(self._fitted, equations, X)
+
+    def predict_interval(
+        self, X: Any, level: float = 0.95, index: Index = None, *, sigma: Any = None
+    ) -> NDArray[Any]:
+        """A low and a high for each row, between which a new measurement falls with chance `level`.
+
+        They allow for the noise, the errors of the constants and the rival forms. `sigma` gives
+        the new rows' own errors in place of the noise; with 0, the bounds are those of the law.
+        The shape is `(rows, 2)`, or with several outputs `(rows, outputs, 2)`.
+        """
+        from ..equations.intervals import prediction_interval
+
+        if not 0 < checks.number("level", level) < 1:
+            raise ValueError(f"`level` must be between 0 and 1, such as 0.95, not {level!r}.")
+        picks, table = self._picks(index), self._fitted.features(X)
+        errors = None if sigma is None else read_errors(sigma, (len(table), len(picks)))
+        bounds = []
+        for output, (front, position) in enumerate(picks):
+            required_root(front.row(position), "A prediction interval")
+            own = None if errors is None else errors[:, output]
+            bounds.append(prediction_interval(front, position, table, level, own))
+        return bounds[0] if len(bounds) == 1 else np.stack(bounds, axis=1)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R², averaged over outputs. With a `type_spec`, the share of the loss explained."""

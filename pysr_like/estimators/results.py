@@ -8,13 +8,14 @@ import pandas as pd
 from sklearn.exceptions import NotFittedError
 
 from ..equations import Equation, Front
-from ..equations.digits import DEFAULT_DIGITS, row_digits
+from ..equations.digits import DEFAULT_DIGITS, row_digits, written
 from ..equations.selection import select
+from ..report.answer import answer, lines_above, lines_below
 
 Index = int | Sequence[int] | None
 
 PICK = ">>>>"
-_SHOWN = ("complexity", "loss", "validation_loss", "score", "mdl", "equation")
+_SHOWN = ("complexity", "loss", "validation_loss", "chi2", "score", "mdl", "equation")
 _FORMATS: dict[Any, str] = {"complexity": "{}", "mdl": "{:.1f}", "equation": "{}"}
 
 
@@ -97,18 +98,31 @@ class ResultsMixin:
         title = f"{type(self).__name__}.equations_ = "
         if not hasattr(self, "fronts_"):
             return title + "None"
+        above: list[str] = []
+        below: list[str] = []
+        for front in self.fronts_:
+            pick = self._pick_if_any(front)
+            above += [] if pick is None else [answer(front, pick), *lines_above(front, pick)]
+            name = f"{front.conclusion.target}: " * (len(self.fronts_) > 1)
+            below += [name + line for line in lines_below(front, pick)]
         body = "\n], [\n".join(_text_table(self._marked(front)) for front in self.fronts_)
-        return f"{title}[\n{body}\n]"
+        return "\n".join([*above, *[""] * bool(above), f"{title}[\n{body}\n]", *below])
+
+    def _pick_if_any(self, front: Front) -> int | None:
+        try:
+            return self._position(front, None)
+        except ValueError:
+            return None
 
     def _marked(self, front: Front) -> pd.DataFrame:
         """The columns worth showing, as text, after one that marks the pick."""
         shown = front.summary[[name for name in _SHOWN if name in front.summary]]
-        try:
-            pick = self._position(front, None)
-        except ValueError:
-            pick = None
-        marks = [PICK if i == pick else "" for i in range(len(shown))]
-        texts = {name: shown[name].map(_FORMATS.get(name, "{:.4g}").format) for name in shown}
+        pick, positions = self._pick_if_any(front), range(len(shown))
+        marks = [PICK if i == pick else "" for i in positions]
+        texts = {
+            name: list(map(_FORMATS.get(name, "{:.4g}").format, shown[name])) for name in shown
+        }
+        texts["equation"] = [written(front.equation(i), front.row(i)) for i in positions]
         return pd.DataFrame({"pick": marks} | texts).reset_index(drop=True)
 
     def _fronts(self) -> list[Front]:
@@ -144,6 +158,9 @@ class ResultsMixin:
     def _chosen(self, index: Index = None) -> list[Equation]:
         """The chosen equation of each output."""
         return [front.equation(position) for front, position in self._picks(index)]
+
+    def _each_front(self, read: Callable[[Front], Any]) -> Any:
+        return _unwrap([read(front) for front in self._fronts()])
 
     def _each(self, index: Index, read: Callable[[Front, int], Any]) -> Any:
         return _unwrap([read(*pick) for pick in self._picks(index)])

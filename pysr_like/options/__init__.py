@@ -16,7 +16,7 @@ from .run import RunOptions
 class Options(InertOptions, RunOptions, DataOptions, RuleOptions, LossOptions, LanguageOptions):
     """All the groups, and the options that only choose and export equations."""
 
-    model_selection: str = "best"
+    model_selection: str = "auto"
     _: KW_ONLY
     parsimony: float = 0.0
     output_jax_format: bool = False

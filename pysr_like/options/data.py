@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .. import checks
 from ..data import preprocessing
 from ..data.columns import Columns
-from ..data.reader import Reader, notice_other_order, read_weights
+from ..data.reader import Reader, notice_other_order, read_sigma, read_weights
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -31,19 +31,25 @@ class Data:
     measured: "Data | None" = None
 
 
-def read_data(reader: Reader, X: Any, y: Any, weights: Any, variable_names: Any) -> Data:
+def read_data(
+    reader: Reader, X: Any, y: Any, weights: Any, sigma: Any, variable_names: Any
+) -> Data:
+    if weights is not None and sigma is not None:
+        raise ValueError("Give `sigma` or `weights`, not both: `sigma` sets the weights.")
     features = reader.features(X, "X")
     targets = reader.targets(y, "y", len(features))
     if reader.fields is None and reader.precision == 32:
         _check_single_precision(targets, y)
-    notice_other_order(X, y=y, weights=weights)
+    notice_other_order(X, y=y, weights=weights, sigma=sigma)
     # If either is complex, both are.
     dtype = np.result_type(features, targets)
     return Data(
         Columns.of(X, features.shape[1], variable_names),
         features.astype(dtype, copy=False),
         targets.astype(dtype, copy=False),
-        read_weights(weights, "weights", targets.shape),
+        read_weights(weights, "weights", targets.shape)
+        if sigma is None
+        else read_sigma(sigma, targets.shape),
     )
 
 
@@ -94,7 +100,7 @@ def smooth(options: DataOptions, data: Data, reader: Reader, Xresampled: Any, se
         return data
     _require_reals("denoise", data)
     if data.weights is not None:
-        raise ValueError("`denoise` treats all rows alike, so it cannot be used with `weights`.")
+        raise ValueError("`denoise` treats all rows alike, so it cannot take `weights` or `sigma`.")
     X = (
         data.X
         if Xresampled is None

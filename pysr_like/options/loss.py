@@ -8,10 +8,19 @@ from .. import checks
 from ..engine import Pickled
 from ..engine.needs import python_names
 from ..engine.python_loss import PythonLoss, accepts
-from ..engine.schema import Loss
+from ..engine.schema import Loss, NoisePrior
 from .loss_tracing import julia_source
 
 LOSSES = ("elementwise_loss", "loss_function", "loss_function_expression")
+
+# Whether the scatter is relative, and whether it has outliers. None leaves it to the data.
+NOISES: dict[str, tuple[bool | None, bool | None]] = {
+    "auto": (None, None),
+    "normal": (False, False),
+    "relative": (True, False),
+    "robust": (False, True),
+    "relative+robust": (True, True),
+}
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -20,6 +29,7 @@ class LossOptions:
     loss_function: str | Callable[..., float] | None = None
     loss_function_expression: str | Callable[..., float] | None = None
     loss_scale: str = "log"
+    noise: str = "auto"
 
 
 def describe_loss(
@@ -45,6 +55,34 @@ def describe_loss(
     if names := python_names(loss):
         in_python["names"] = names
     return in_python, _pickled(argument, loss)
+
+
+def describe_noise(
+    options: LossOptions, is_real: bool, has_sigma: bool, is_smoothed: bool
+) -> NoisePrior | None:
+    """Give the `noise` entry of a description."""
+    noise = checks.choice("noise", options.noise, tuple(NOISES))
+    relative, robust = NOISES[noise]
+    given = next((name for name in LOSSES if getattr(options, name) is not None), None)
+    obstacle = f"`{given}`" if given else "denoise=True" if is_smoothed else None
+    if obstacle or not is_real:
+        if has_sigma or relative or robust:
+            asked = "`sigma`" if has_sigma else f"noise={noise!r}"
+            raise ValueError(
+                f"{asked} cannot be used with {obstacle}, which takes its own view of the noise. "
+                "Leave one of them out."
+                if obstacle
+                else f"{asked} needs real numbers, not complex ones or a `type_spec`."
+            )
+        return None
+    if not has_sigma:
+        return {"relative": relative, "robust": robust, "absolute": False}
+    if relative:
+        raise ValueError(
+            f"`sigma` gives the size of the noise, so noise={noise!r} cannot. Leave one of them "
+            "out; for errors of a known percentage, pass that share of `y` as `sigma`."
+        )
+    return {"relative": False, "robust": bool(robust), "absolute": True}
 
 
 def _pickled(argument: str, function: Callable[..., Any]) -> Pickled:

@@ -7,18 +7,15 @@ import numpy as np
 
 from ..data.units import format_unit, has_shifted_zero
 from ..equations import Front
-from ..equations.selection import heights, knee
-from ..equations.text import format_leaf, quote
+from ..equations.text import format_leaf
 from ..equations.tree import is_constant
 from .constant_units import constant_units
 
-ROWS_PER_NODE = 10
-IRRELEVANT_COLUMNS = 5
-# At a clear knee, the loss was falling this many times faster than it does afterwards.
-KNEE_SHARPNESS = 10
-# A knee that leaves more than this share of the first row's loss explains little.
-KNEE_LOSS_SHARE = 0.75
-VALIDATION_RISE = 1.1
+# An equation within this many nodes of `maxsize` has no room for another term.
+SPARE_NODES = 2
+# Below this correlation with their neighbours, residuals hardly change a constant's error.
+SERIOUS_PATTERN = 0.3
+VALIDATION_RISE = 1.5
 
 
 class Diagnosis(Mapping[str, str]):
@@ -45,60 +42,42 @@ def diagnose(front: Front, position: int) -> Diagnosis:
     return Diagnosis({name: text for name, text in findings.items() if text})
 
 
-def clear_knee(front: Front) -> int | None:
-    """The knee's position, unless the loss only falls by degrees."""
-    table = front.summary
-    at = knee(table)
-    if front.row(at).get("exact") or (table["loss"].iloc[at] == 0 and "score" in table):
-        return at
-    complexity, height = table["complexity"].to_numpy(), heights(table)
-    drop = height[0] - height[at]
-    if at == 0 or ("score" in table and drop < -np.log(KNEE_LOSS_SHARE)):
-        return None
-    before = drop / (complexity[at] - complexity[0])
-    after = (height[at] - height[-1]) / max(complexity[-1] - complexity[at], 1)
-    # A front that just ends has a knee only if its last step was a cliff.
-    has_tail = complexity[-1] >= 1.25 * complexity[at]
-    is_cliff = height[at - 1] - height[at] >= drop / 3
-    return at if before >= KNEE_SHARPNESS * after and (has_tail or is_cliff) else None
+def serious_findings(front: Front, position: int) -> list[str]:
+    """Those that a printed model shows without being asked."""
+    is_strong = front.row(position).get("pattern", 0) >= SERIOUS_PATTERN
+    checks = [_pattern] * is_strong + [_singularity, _few_rows, _loose_constants, _mixed_scales]
+    return [text for check in checks if (text := check(front, position))]
 
 
-def _no_knee(front: Front, position: int) -> str | None:
-    if clear_knee(front) is not None:
+def _pattern(front: Front, position: int) -> str | None:
+    correlation = front.row(position).get("pattern")
+    if not correlation:
         return None
     return (
-        "The front has no knee: no size of equation stands out from the others, so these are "
-        "approximations rather than a law. There may be no short law, or it may need other "
-        "operators, other columns or a longer search."
+        f"The residuals follow a pattern: those of nearby rows have a correlation of "
+        f"{correlation:.2f}. Either the equation misses part of the law, or the errors are not "
+        "independent, as in a time series. In both cases the standard errors are too small."
+    )
+
+
+def _size_limit(front: Front, position: int) -> str | None:
+    row, maxsize = front.row(position), front.conclusion.maxsize
+    # With no pattern left, an equation that just fits the limit may well be the law.
+    if maxsize is None or row["complexity"] < maxsize - SPARE_NODES or not row.get("pattern"):
+        return None
+    return (
+        f"The equation has used up maxsize={maxsize} and still misses something, so it is an "
+        "approximation. A larger `maxsize` will fit more closely."
     )
 
 
 def _few_rows(front: Front, position: int) -> str | None:
-    row = front.row(position)
-    needed = ROWS_PER_NODE * row["complexity"]
-    # An exact fit is no accident once rows outnumber nodes.
-    if row.get("n_samples", needed) >= (2 * row["complexity"] if row.get("exact") else needed):
+    row, constants = front.row(position), len(front.equation(position).constants)
+    if row.get("exact") or row.get("n_samples", np.inf) > 2 * constants:
         return None
     return (
-        f"Too few rows: {row['n_samples']} for an equation of complexity {row['complexity']}, "
-        f"where about {needed} are advised. Other equations may fit as well by chance. "
-        "Get more data, choose a smaller equation, or test it on new measurements."
-    )
-
-
-def _irrelevant_columns(front: Front, position: int) -> str | None:
-    equation = front.equation(position)
-    if front.vocabulary.template:
-        return None
-    used = {node[1] for node in equation.tree if node[0] == "x"}
-    names = front.vocabulary.variable_names
-    unused = [quote(name) for column, name in enumerate(names) if column not in used]
-    if len(unused) < max(IRRELEVANT_COLUMNS, len(used)):
-        return None
-    return (
-        f"Many columns look irrelevant: the equation leaves out {len(unused)} of {len(names)} "
-        f"({', '.join(unused[:5])}{', ...' * (len(unused) > 5)}). Each one slows the search and "
-        "gives it more ways to fit noise. Drop them, or set select_k_features, and fit again."
+        f"Too few rows: {row['n_samples']} for {constants} constants. Many forms fit so few by "
+        "chance, so test this one on new measurements."
     )
 
 
@@ -107,25 +86,20 @@ def _singularity(front: Front, position: int) -> str | None:
         return None
     return (
         "The equation has a singularity within the data's range: between the rows, it divides "
-        "by zero or leaves a function's domain. Unless the true law does too, choose another."
+        "by zero or leaves a function's domain. The data show no sign of that."
     )
 
 
 def _validation_rises(front: Front, position: int) -> str | None:
-    if "validation_loss" not in front.summary:
+    if "validation_loss" not in front.summary or front.row(position).get("exact"):
         return None
     losses = front.summary["validation_loss"].to_numpy()
-    best = int(np.argmin(losses))
-    is_worse = losses > losses[best] + (VALIDATION_RISE - 1) * abs(losses[best])
-    is_picked = position > best and is_worse[position]
-    if front.row(best).get("exact") or not (is_picked or is_worse[-1]):
+    best = int(np.argmin(losses[: position + 1]))
+    if losses[position] <= losses[best] + (VALIDATION_RISE - 1) * abs(losses[best]):
         return None
-    text = (
-        f"The validation loss turns upward after complexity {front.row(best)['complexity']} "
-        f"(index {best}): larger equations are fitting noise."
-    )
-    return text + ' The chosen one is among them; try model_selection="validation".' * int(
-        is_picked
+    return (
+        f"The simpler equation at index {best} does far better on the validation rows, so this "
+        'one is fitting noise. model_selection="validation" picks by those rows.'
     )
 
 
@@ -141,16 +115,17 @@ def _loose_constants(front: Front, position: int) -> str | None:
         return None
     return (
         f"The data do not pin down the constants {', '.join(loose)}: their standard errors "
-        "exceed their values. A smaller equation probably does as well."
+        "exceed their values."
     )
 
 
 def _uneven_noise(front: Front, position: int) -> str | None:
-    if not front.row(position).get("uneven_noise"):
+    noise = front.conclusion.noise
+    if not front.row(position).get("uneven_noise") or (noise and noise.is_inferred):
         return None
     return (
         "The residuals grow with the size of the prediction, so the largest rows steer the fit. "
-        "If y is measured to a percentage, fit with weights=1/y**2, or fit log(y)."
+        'With noise="auto" and no loss of your own, the search allows for that.'
     )
 
 
@@ -177,9 +152,9 @@ def _shifted_zero(front: Front, position: int) -> str | None:
 
 
 _CHECKS: dict[str, Callable[[Front, int], str | None]] = {
-    "no_knee": _no_knee,
+    "pattern": _pattern,
+    "size_limit": _size_limit,
     "few_rows": _few_rows,
-    "irrelevant_columns": _irrelevant_columns,
     "singularity": _singularity,
     "validation_rises": _validation_rises,
     "loose_constants": _loose_constants,

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..equations import Front
 from ..equations.digits import row_digits
+from .answer import answer, lines_above, lines_below
 
 DIGITS = 4
 
@@ -13,8 +14,22 @@ _PICKED = ' style="background: rgba(0, 114, 178, 0.18); font-weight: bold"'
 _LEFT = ' style="text-align: left"'
 
 
-def front_html(front: Front, marked: pd.DataFrame) -> str:
+def front_html(front: Front, marked: pd.DataFrame, pick: int | None) -> str:
     """``marked`` holds ``pick``, then the figures to show, then ``equation``."""
+    above = []
+    if pick is not None:
+        headline = f"<p><strong><code>{escape(answer(front, pick))}</code></strong></p>"
+        above = [headline, *map(_paragraph, lines_above(front, pick))]
+    below = map(_paragraph, lines_below(front, pick))
+    return "\n".join([*above, _table(front, marked), *below])
+
+
+def _paragraph(text: str) -> str:
+    # These classes keep MathJax from typesetting a name that holds dollar signs.
+    return f'<p class="tex2jax_ignore mathjax_ignore">{escape(text)}</p>'
+
+
+def _table(front: Front, marked: pd.DataFrame) -> str:
     figures = marked.drop(columns=["pick", "equation"])
     titles = "".join(f"<th>{name}</th>" for name in ("", "", *figures.columns))
     lines = [f"<table><thead><tr>{titles}<th{_LEFT}>equation</th></tr></thead><tbody>"]

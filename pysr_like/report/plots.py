@@ -1,36 +1,27 @@
-"""Pictures of a front, of a fit and of a tree."""
+"""Pictures of a front and of a tree."""
 
-import textwrap
 from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.units import format_unit
-from ..equations import Equation, Front
+from ..equations import Front
+from ..equations.digits import row_digits
 from ..equations.text import format_leaf
 from ..equations.tree import Node, fold
-from .diagnosis import clear_knee
-
-try:
-    from matplotlib import pyplot, ticker
-    from matplotlib.gridspec import GridSpec
-except ImportError as error:
-    raise ImportError("Plots need Matplotlib: pip install matplotlib") from error
+from .figures import BLUE, GREY, ORANGE, new_axes, pyplot, set_title, ticker
 
 Array = NDArray[Any]
 
-BLUE, ORANGE, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#666666"
-MAX_POINTS = 20_000
-MAX_TITLE = 70
+TREE_DIGITS = 4
 
 _FILLS = {"x": "#cfe6f5", "c": "#fbe3cf", "p": "#fbe3cf"}
 _SIGNS = {"*": "×", "-": "−", "/": "÷"}
 
 
-def plot_front(front: Front, position: int, digits: int, ax: Any) -> Any:
-    ax = ax or _new_axes()
+def plot_front(front: Front, position: int, ax: Any) -> Any:
+    ax = ax or new_axes()
     table = front.summary
     complexity, loss = table["complexity"].to_numpy(), table["loss"].to_numpy()
     steps = {"drawstyle": "steps-post", "markersize": 4}
@@ -39,15 +30,13 @@ def plot_front(front: Front, position: int, digits: int, ax: Any) -> Any:
         losses = table["validation_loss"]
         ax.plot(complexity, losses, "x:", color=GREY, label="validation", **steps)
     ring = {"linestyle": "", "fillstyle": "none", "markeredgewidth": 1.8, "clip_on": False}
-    if (knee := clear_knee(front)) is not None:
-        ax.plot(complexity[knee], loss[knee], "D", ms=13, color=GREEN, label="knee", **ring)
     ax.plot(complexity[position], loss[position], "o", ms=10, color=ORANGE, label="pick", **ring)
     if "score" in table and loss.max() > 0:
         _logarithmic(ax, loss)
     ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
     ax.set(xlabel="complexity", ylabel="loss")
     ax.legend(frameon=False, labelspacing=0.9)
-    _title(ax, front.equation(position), digits)
+    set_title(ax, front, position)
     return ax
 
 
@@ -62,44 +51,10 @@ def _logarithmic(ax: Any, loss: Array) -> None:
     ax.set_ylim(bottom=-0.3 * foot)
 
 
-def plot_fit(front: Front, position: int, digits: int, y: Array, predicted: Array, ax: Any) -> Any:
-    if np.iscomplexobj(predicted):
-        y, predicted = (np.concatenate([values.real, values.imag]) for values in (y, predicted))
-    undefined = np.count_nonzero(np.isnan(predicted))
-    if len(y) > MAX_POINTS:
-        shown = np.random.default_rng(0).choice(len(y), MAX_POINTS, replace=False)
-        y, predicted = y[shown], predicted[shown]
-    ax = ax or _new_axes(height=5.4)
-    below = _split_off_foot(ax)
-    dots = {"s": 14, "color": BLUE, "alpha": 0.8 if len(y) < 200 else 0.35, "linewidths": 0}
-    ax.scatter(predicted, y, **dots)
-    middle = np.median(y)
-    ax.axline((middle, middle), slope=1, color=GREY, linewidth=1)
-    below.scatter(predicted, y - predicted, **dots)
-    below.axhline(0, color=GREY, linewidth=1)
-    target = front.units and front.units.y[0]
-    unit = f" ({format_unit(target)})" if target else ""
-    note = f"; undefined on {undefined} rows" if undefined else ""
-    ax.set_ylabel(f"observed{unit}")
-    ax.tick_params(labelbottom=False)
-    ax.xaxis.offsetText.set_visible(False)
-    below.set(xlabel=f"predicted{unit}{note}", ylabel="residual")
-    _title(ax, front.equation(position), digits)
-    return ax
-
-
-def _split_off_foot(ax: Any) -> Any:
-    """Give the lowest quarter of the axes' place to new axes."""
-    left, bottom, right, top = ax.get_position().extents
-    free = GridSpec(1, 1, ax.figure, left, bottom, right, top)[0]
-    grid = (ax.get_subplotspec() or free).subgridspec(2, 1, height_ratios=[3, 1], hspace=0.06)
-    ax.set_subplotspec(grid[0])
-    return ax.figure.add_subplot(grid[1], sharex=ax)
-
-
-def plot_tree(equation: Equation, digits: int, ax: Any) -> Any:
+def plot_tree(front: Front, position: int, ax: Any) -> Any:
     """Leaves stand side by side, and each operator above the middle of its arguments."""
-    slots = count()
+    equation, slots = front.equation(position), count()
+    digits = max(TREE_DIGITS, row_digits(front, position))
 
     def leaf(node: Node) -> _Box:
         label = format_leaf(node, equation.vocabulary, digits).strip("`")
@@ -117,7 +72,7 @@ def plot_tree(equation: Equation, digits: int, ax: Any) -> Any:
     while children := [child for box in levels[-1] for child in box.children]:
         levels.append(children)
     width = next(slots)
-    ax = ax or _new_axes(max(3, 0.95 * width), max(1.5, 0.7 * len(levels)))
+    ax = ax or new_axes(max(3, 0.95 * width), max(1.5, 0.7 * len(levels)))
     longest = max(len(box.label) for boxes in levels for box in boxes if not box.children)
     points_per_leaf = 72 * ax.get_position().width * ax.figure.get_figwidth() / width
     size = min(pyplot.rcParams["font.size"], points_per_leaf / (0.6 * longest + 1))
@@ -139,12 +94,3 @@ class _Box:
         frame = {"boxstyle": "round,pad=0.4", "facecolor": self.fill, "edgecolor": GREY}
         centred = {"ha": "center", "va": "center"}
         ax.text(self.x, depth, self.label, size=size, bbox=frame, parse_math=False, **centred)
-
-
-def _new_axes(width: float = 6.4, height: float = 4.2) -> Any:
-    return pyplot.subplots(figsize=(width, height), layout="constrained")[1]
-
-
-def _title(ax: Any, equation: Equation, digits: int) -> None:
-    lines = textwrap.wrap(equation.text(digits), MAX_TITLE, max_lines=3, break_on_hyphens=False)
-    ax.set_title("\n".join(lines), fontsize="medium", parse_math=False)

@@ -4,32 +4,35 @@ import io
 import re
 import struct
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..engine import Pickled, wire
-from ..engine.schema import State
+from ..engine.schema import Findings, State
 from .settings import Rows
 
 FILE_NAME = "checkpoint.bin"
-VERSION = 1
+VERSION = 2
 
 _FIRST_LINE = re.compile(rb"pysr_like checkpoint (\d{1,9})(?: ([0-9a-f]{8}))?\b")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A whole run. There is one front and one state for each output."""
+    """A whole run. Each output has a front, a state and, from version 2, findings."""
 
     model: dict[str, Any]
     description: dict[str, Any]
     fronts: list[Rows]
     states: list[State]
+    findings: list[Findings] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         types = [type(part) for part in vars(self).values()]
-        if types != [dict, dict, list, list] or len(self.fronts) != len(self.states):
+        if types != [dict, dict, list, list, list] or not (
+            len(self.states) == len(self.fronts) and len(self.findings) in (0, len(self.fronts))
+        ):
             raise ValueError("its parts do not fit together")
 
     def to_bytes(self) -> bytes:

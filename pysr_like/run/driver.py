@@ -7,7 +7,7 @@ from typing import Any
 
 from ..engine import EngineError, fetch_changes, lease
 from ..engine.console import warn
-from ..engine.schema import State, Task, is_objective
+from ..engine.schema import Findings, State, Task, is_objective
 from .checkpoint import Checkpoint
 from .folder import RunFolder
 from .interrupts import PATIENCE_SECONDS, interruptible
@@ -22,6 +22,7 @@ class Result:
     fronts: list[Rows]
     # Pass these back as `states` to go on.
     states: list[State]
+    findings: list[Findings]
     interrupted: bool
     # What ended the search early, to be raised once the fronts are safe.
     failure: Exception | None
@@ -41,7 +42,8 @@ def search(
 
     def save() -> Checkpoint:
         fronts = [output.front for output in known]
-        run = Checkpoint(model, {**description}, fronts, [o.state_to_resume() for o in known])
+        resumed = [output.state_to_resume() for output in known]
+        run = Checkpoint(model, {**description}, fronts, resumed, [o.findings for o in known])
         if folder:
             continues = all(output.continues for output in known)
             folder.save(run, [state for state in states if state] if continues else None)
@@ -68,7 +70,7 @@ def search(
         final = save()
     for message in dict.fromkeys(loop.failures):
         warn(message)
-    return Result(final.fronts, final.states, interrupted, failure)
+    return Result(final.fronts, final.states, final.findings, interrupted, failure)
 
 
 def _assess(task: Task, known: list[OutputState], settings: Settings) -> None:
@@ -83,9 +85,9 @@ def _assess(task: Task, known: list[OutputState], settings: Settings) -> None:
         contextlib.suppress(EngineError, ValueError),
         lease(settings.threads, description["journal"]) as engine,
     ):
-        fronts = engine.request("assess", fields, patience=OVERRUN_SECONDS)
-        for output, front in zip(known, fronts, strict=True):
-            output.front = front
+        replies = engine.request("assess", fields, patience=OVERRUN_SECONDS)
+        for output, reply in zip(known, replies, strict=True):
+            output.front, output.findings = reply["front"], reply["findings"]
 
 
 @contextlib.contextmanager

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..engine.schema import Report, Results, State
+from ..engine.schema import Findings, Report, Results, State
 from .settings import Rows
 
 
@@ -11,6 +11,8 @@ class OutputState:
     state: State | None
     # With losses on all rows.
     front: Rows = field(default_factory=list)
+    # What was concluded with `front`.
+    findings: Findings = field(default_factory=lambda: Findings())
     # The latest equations, whose losses may be those of a sample.
     leaders: Rows = field(default_factory=list)
     finished: bool = False
@@ -31,6 +33,7 @@ class OutputState:
         self.leaders = report.get("leaders", self.leaders)
         if "front" in report:
             self.front = self.leaders = report["front"]
+            self.findings = {}
         self.is_current = False
 
     @property
@@ -42,6 +45,7 @@ class OutputState:
         if self.leaders is self.front:
             self.leaders = results["front"]
         self.front, self.state = results["front"], results["state"]
+        self.findings = results["findings"]
         self._scored = {row["loss"] for row in self.leaders}
         self.is_current = True
 

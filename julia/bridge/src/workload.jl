@@ -12,9 +12,13 @@ function example_description(; changes...)
         islands=16, effort=0.1, tune_constants=true, batch_size=nothing, batch_objective=false, nonnegative=true,
     )
     description = Request("numbers" => "Float64", "operators" => operators, "rules" => rules, "search" => search)
+    description["noise"] = (; relative=nothing, robust=nothing, absolute=false)
     description["variable_names"], description["journal"] = ["a", "b"], []
     for key in ("type", "template", "loss", "python_loss", "early_stop", "units")
         description[key] = nothing
+    end
+    if any(key -> haskey(changes, key), (:loss, :type))
+        description["noise"] = nothing
     end
     return with_changes(description, changes)
 end
@@ -83,6 +87,8 @@ function rehearse_numbers()
     rehearse_fit(example_description(), X, y)
     rehearse_long_run(X, y)
     rehearse_large_table()
+    scattered = exp.(X[:, 1] .+ 0.1 .* randn(Xoshiro(1), 40))
+    rehearse_fit(example_description(), exp.(X), setindex!(scattered, 900.0, 3); steps=4)
     rehearse_fit(example_description(), X, X[:, 1] .* X[:, 2] .+ 1.5)
     metres, area = [0.0, 1, 0, 0, 0, 0, 0], [0.0, 2, 0, 0, 0, 0, 0]
     units = (; X=Any[Any[zero(metres)...], Any[metres...]], y=Any[Any[area...]], dimensionless_constants=false)

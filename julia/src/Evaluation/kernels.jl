@@ -83,12 +83,11 @@ end
 end
 
 function run_guarded!(language::Language, operator::Operator, @nospecialize frame::Frame)
-    is_valid = language.domain.is_valid
-    # Untyped, so that the closure is not compiled again for each type of frame.
+    # Untyped: a closure over a value of unknown type is built at run time, and compiled for each.
     untyped = Ref{Frame}(frame)
     succeeded = guarded(language, operator.name) do
         run!(operator.kernel, untyped[])
-        is_valid === nothing || all_valid(is_valid, untyped[])::Bool
+        language.domain.is_valid === nothing || all_valid(language.domain.is_valid, untyped[])::Bool
     end
     return succeeded === true
 end

@@ -5,7 +5,7 @@ export @code_str, ALIKE, ARITHMETIC_WORK, BUILTIN_OPERATORS, CALL, COMPARES, CON
 export Hardware, InputError, Kernel, Language, Node, Operator, PARAMETER, POWER_OF, PRODUCT, PRODUCT_PLUS, Properties
 export QUOTIENT, RAISED, SIGNS, Shortcut, Tree, VARIABLE, VECTORISED_WORK, Vectorised, append_floats!, argument_spans
 export bits, builtin, call, constant, fold, from_plain, guarded, has_arithmetic, has_narrow_floats, has_value
-export is_exponent, is_real, is_round, map_scalars, normal_log, numbers, parameter, position_of, real_constant
+export is_exponent, is_real, is_round, map_scalars, normal_exp, numbers, parameter, position_of, real_constant
 export real_power, real_sqrt, real_value, rounding_error, scaled, shape_hash, span, spliced, to_plain, tree_at
 export tree_hash, tree_spans, unit_slope, variable, vector_cos, vector_log, vector_sin, with_value
 

@@ -43,13 +43,13 @@ Base.@kwdef struct Properties
 end
 
 "A named function of values. `code` identifies a built-in, and is 0 for a user's."
-struct Operator
-    name::String
-    arity::Int
-    f::Any
-    kernel::Any
-    code::Int
-    properties::Properties
+mutable struct Operator # so that it is passed by reference
+    const name::String
+    const arity::Int
+    const f::Any
+    const kernel::Any
+    const code::Int
+    const properties::Properties
 end
 
 function Operator(name::AbstractString, arity::Integer, @nospecialize(f), code::Int=0, properties=Properties())

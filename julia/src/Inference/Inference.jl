@@ -1,24 +1,37 @@
-"What the data say of a fitted equation: poles, noise, standard errors and description length."
+"What the data say of a fitted equation: its description length, its noise and its constants' errors."
 module Inference
 
 using LinearAlgebra: svd
-using Random: Xoshiro
-using ..Expressions: @code_str, Coordinates, Language, PARAMETER, POWER_OF, Tree, guarded, has_narrow_floats, has_value
-using ..Expressions: is_exponent, is_real, normal_log, real_sqrt, tree_at
-using ..Evaluation: Slice, Tape, load!, operator_at, root_values
-using ..Losses: SquaredError
-using ..Problems: BlackBox, Dataset, Problem, Regression, Scorer, at_own_scales, extreme_rows, mean_square, mean_target
-using ..Problems: predictions, random_rows, row_count, shared, weighted_rows
-using ..Jobs: Job, NO_DEADLINE
-using ..Optimize: Block, Fitter, LeastSquares, converge!, decimal_text, difference_step, each_block, immovable
-using ..Optimize: inner_product, kept_sample, plain_loss!, with_fitter, with_system
+using Random: Xoshiro, randperm
+using ..Expressions: @code_str, Coordinates, PARAMETER, POWER_OF, Tree, VARIABLE, guarded, has_narrow_floats, has_value
+using ..Expressions: is_real, is_round, real_sqrt, rounding_error, tree_at, tree_spans, vector_log
+using ..Evaluation: Slice, Tape, load!, operator_at, root_adjoints, root_values
+using ..Formulas: COEFFICIENT, COLUMN, Factor, GROUP, OperatorSet, POWER, Program, Slot, Sum, Term, all_factors
+using ..Formulas: all_terms, base_key, code_at, compile!, formula_of, is_constant, is_free, is_wave, settle!, sum_key
+using ..Formulas: used_columns
+using ..Losses: LinkedLoss, LogError, RelativeError, RelativeLoss, SquaredError, SumOfSquares, noise_floor
+using ..Problems: ALWAYS, BlackBox, Dataset, Floor, LARGE_TABLE, NORMAL_NOISE, Noise, NoisePrior, PERHAPS, Problem
+using ..Problems: RANKING_ROWS, Regression, SamplePlan, Scorer, as_floats, at_own_scales, complexity, excess
+using ..Problems: extreme_rows, is_exact_on_table, is_template, loss_of, mean_square, predictions, random_rows
+using ..Problems: replanned, row_count, score, shared, subset, table_floor, total_weight, tuned, under, value_hashes
+using ..Problems: weight_of, weighted_rows
+using ..Jobs: Job, NO_DEADLINE, spend!
+using ..Optimize: Block, Fitter, LeastSquares, cholesky!, converge!, decimal_text, difference_step, dot_product
+using ..Optimize: each_block, immovable, inner_product, is_whole, kept_sample, linearize!, plain_loss!, roughly_fitted
+using ..Optimize: solve!, with_fitter, with_system
 
-export POLE_PENALTY, assess, crosses_pole, has_pole, has_residuals
+export Account, Assessment, Bill, POLE_PENALTY, Prices, SNAPPING_NATS, Study, account_under, accounts_of, assess
+export best_account, crosses_pole, description_length, effective_rows, equation_price, form_key, form_price
+export formula_price, has_residuals, lacks_phase, nats_of, operator_set, table_noise, weighs_evidence, worsened
 
+include("likelihood.jl")
+include("prices.jl")
 include("poles.jl")
+include("patterns.jl")
+include("description_length.jl")
+include("scatter.jl")
 include("noise.jl")
 include("covariance.jl")
-include("description_length.jl")
 include("assessment.jl")
 
 end

@@ -1,31 +1,38 @@
+"What a least-squares fit says of its constants, and of new rows."
+struct Errors
+    "For each constant: its error, NaN if it cannot vary, and its value with none snapped."
+    standard_errors::Vector{Float64}
+    best_fits::Vector{Any}
+    covariance_root::Matrix{Float64}
+    "The rows less the constants that they pin down."
+    degrees_of_freedom::Int
+    "The standard deviation of a residual of mean weight. Above `floor` it is a share of the prediction."
+    deviation::Float64
+    floor::Float64
+end
+
 """
 What all the rows say of one equation of numbers. It travels with the equation, which can then be judged
 without its data.
 """
 struct Assessment
-    description_length::Float64
     "The rows that carry weight."
     rows::Int
     exact::Bool
+    "Whether residuals under the squared error grow with the prediction."
     uneven_noise::Bool
+    "Whether it has a pole or a hole between the rows, which the data do not show."
     singular::Bool
-    "The significant digits with which its constants can be printed and still fit."
-    digits::Int
-    "Under the squared error, for each constant: its error, NaN if it cannot vary, and its value with none snapped."
-    standard_errors::Union{Nothing,Vector{Float64}}
-    best_fits::Union{Nothing,Vector{Any}}
-    "The rows less the constants that they pin down."
-    degrees_of_freedom::Int
+    "The correlation of residuals with those of nearby rows, or 0 if chance could explain it."
+    pattern::Float64
+    "For each constant, the significant digits that the data support and the fit needs."
+    digits::Vector{Int}
+    errors::Union{Nothing,Errors}
 end
 
 "Whether equations are numbers that are meant to match the targets."
 function has_residuals(problem::Problem)
     return problem.language.domain.type <: Number && !(problem.criterion isa BlackBox)
-end
-
-function median_prediction(problem::Problem, tree::Tree)
-    values = guarded(() -> predictions(Scorer(problem), tree), problem.language, "loss")
-    return values === nothing ? NaN : partialsort!(Vector{Float64}(abs.(values)), cld(length(values), 2))
 end
 
 "An equation's residuals on all rows, linearized in its constants."
@@ -34,7 +41,8 @@ struct Linearization
     count::Int
     "The constants that can vary."
     free::BitVector
-    shape::NoiseShape
+    "The prediction above which the residuals grow in proportion; Inf if they are even."
+    floor::Float64
     "The triangles of the rows as they are; divided by their noise; and, if that is uneven, times it."
     plain::Matrix{Float64}
     standardized::Matrix{Float64}
@@ -46,68 +54,88 @@ end
 "Assess a tree that `has_residuals`, on all rows. It is `nothing` if the tree is invalid on them."
 function assess(problem::Problem, tree::Tree, exact::Bool)
     job, coordinates = Job(problem, Xoshiro(0)), Coordinates(problem.language, tree)
+    (; loss), has_reals = problem.criterion, is_real(problem.language.domain)
     # The errors of an exact fit are those of rounding, which is relative, and which a sample shows as well.
-    data = exact ? at_own_scales(problem, problem.ranking_data) : problem.data
-    rounding = shared(() -> rounding_noise(data), problem, (:rounding, objectid(data)))::Float64
-    return with_system(job, coordinates, data, SquaredError(); central=true) do system
-        linear = linearization(system, job, coordinates, exact ? even_noise(rounding) : nothing)
-        linear === nothing ? nothing : assess(system, problem, coordinates, linear, exact, rounding)
+    is_rounding = exact && !problem.noise.is_absolute
+    data = is_rounding ? at_own_scales(problem, problem.ranking_data) : problem.data
+    rounding = is_rounding ? rounding_noise(data)::Float64 : nothing
+    is_scattered = has_reals && !exact && loss isa SumOfSquares
+    floor = is_scattered && loss isa SquaredError && !problem.noise.is_absolute ? growth_floor(problem, tree) : Inf
+    pattern = is_scattered ? residual_pattern(problem, tree) : 0.0
+    singular = has_reals && !exact && poles_of(problem, tree) == UNSHOWN_POLE
+    squares = loss isa RelativeLoss && !is_rounding ? loss : SquaredError()
+    return with_system(job, coordinates, data, squares; central=true) do system
+        linear = linearization(system, job, coordinates, floor)
+        linear === nothing && return nothing
+        errors = loss isa SumOfSquares ? constant_errors(system, problem, coordinates, linear, rounding) : nothing
+        digits = supported_digits(coordinates, linear, exact, rounding)
+        return Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, digits, errors)
     end::Union{Nothing,Assessment}
 end
 
-function linearization(system::LeastSquares, job::Job, coordinates::Coordinates, known::Union{Nothing,NoiseShape})
-    (; problem), (; tree, origin) = job, coordinates
+"The least noise that the precision of the targets allows."
+function rounding_noise(data::Dataset{T}) where {T<:Number}
+    size = sqrt(mean_square(data, zero(T)))
+    return 16Float64(eps(real(T))) * (size > 0 ? size : 1.0)
+end
+
+"The prediction above which a tree's residuals grow in proportion to it, or Inf if they are even."
+function growth_floor(problem::Problem, tree::Tree)
+    study = Study(problem)
+    residuals = residuals_of(study, tree)
+    (residuals === nothing || isempty(study.relative_losses)) && return Inf
+    growing = likeliest(study, tree, residuals, study.relative_losses, false)
+    growing.nats < priced_account(study, tree, residuals, NORMAL_NOISE).nats || return Inf
+    return max(noise_floor(growing.noise.loss), minimum(size -> size > 0 ? size : Inf, abs.(study.y)) / 100)
+end
+
+"A correlation is a pattern from this many of its standard errors. Rows that are each other's nearest count twice."
+const PATTERN_ERRORS = 4.0
+
+function residual_pattern(problem::Problem, tree::Tree)
+    study = Study(problem)
+    residuals, (; data) = residuals_of(study, tree), study.problem
+    residuals === nothing && return 0.0
+    errors = Scatter(problem.criterion.loss, residuals).errors::Vector{Float64}
+    # Ranks, so that a few large errors cannot make or hide a pattern.
+    ranks = invperm(order_of(errors)) .- (length(errors) + 1) / 2
+    nearby, pairs = neighbour_correlation(Neighbourhood(study.problem, data, tree), ranks)
+    found = nearby * sqrt(pairs) > PATTERN_ERRORS ? nearby : 0.0
+    for order in column_orders(study.problem, data)
+        serial = serial_correlation(ranks, order)
+        found = serial * sqrt(length(ranks)) > PATTERN_ERRORS - 1 ? max(found, serial) : found
+    end
+    return found
+end
+
+function linearization(system::LeastSquares, job::Job, coordinates::Coordinates, floor::Float64)
+    (; problem) = job
     count = table_rows(problem) * (is_real(problem.language.domain) ? 1 : 2)
     copy!(system.held, immovable(job, coordinates))
-    shape = @something(
-        known, shortest_shape(noise_shapes(system, origin, count, median_prediction(problem, tree)), count)
-    )
-    found = triangles(system, origin, shape, is_uneven(shape) ? [0, -1, 1] : [0])
+    found = triangles(system, coordinates.origin, floor, isfinite(floor) ? [0, -1, 1] : [0])
     found === nothing && return nothing
     precision = system isa Fitter ? 4e-9 : 100difference_step(problem.language, true)^2
-    plain, standardized, noisy = found[1], get(found, 2, found[1]), get(found, 3, nothing)
-    return Linearization(count, .!system.held, shape, plain, standardized, noisy, precision)
+    return Linearization(count, .!system.held, floor, found[1], get(found, 2, found[1]), get(found, 3, nothing), precision)
 end
 
-table_rows(problem::Problem) = shared(() -> weighted_rows(problem.data), problem, :table_rows)::Int
-
-"An inexact equation's noise counts as at least this many roundings, so that an exact one is always shorter."
-const INEXACT_ROUNDINGS = 4
-
-function assess(
-    system::LeastSquares, problem::Problem, coordinates::Coordinates, linear::Linearization, exact::Bool,
-    rounding::Float64,
-)
-    (; tree, origin, language), (; count, free, shape) = coordinates, linear
-    # The search took the noise as even. Without this refit, a needless term would get the credit for
-    # undoing the bias that the largest rows put on the true law's constants.
-    noise = is_uneven(shape) ? sqrt(Solution(linear.standardized, free, linear.precision).unexplained) : shape.size
-    noise = exact ? rounding : max(noise, INEXACT_ROUNDINGS * rounding)
-    pulls = column_lengths(linear.standardized) .* free
-    nats = tree_length(problem, tree) + constants_length(coordinates, noise ./ (pulls .* sqrt(count))) + shape.cost
-    nats += count * residual_length(problem, exact ? 0.0 : noise)
-    has_errors = problem.criterion.loss isa SquaredError
-    errors, best_fits = has_errors ? constant_errors(system, coordinates, linear, noise, exact) : (nothing, nothing)
-    digits = printed_digits(language, origin, pulls, exact ? EXACT_PRINT_ROUNDINGS * rounding : noise / 2, exact)
-    singular = is_real(language.domain) && has_pole(problem, tree)
-    freedom = count - rank(Solution(linear.plain, free, linear.precision))
-    return Assessment(
-        isnan(nats) ? Inf : nats, table_rows(problem), exact, is_uneven(shape), singular, digits, errors, best_fits,
-        freedom,
-    )
-end
-
-"For each constant, its standard error and its least-squares value."
+"`rounding` is the noise of an exact fit, or `nothing`."
 function constant_errors(
-    system::LeastSquares, coordinates::Coordinates, linear::Linearization, noise::Float64, exact::Bool
+    system::LeastSquares, problem::Problem, coordinates::Coordinates, linear::Linearization,
+    rounding::Union{Nothing,Float64},
 )
-    (; tree, origin, ranges), (; count, free) = coordinates, linear
+    (; tree, origin, ranges), (; count, free, floor) = coordinates, linear
     solution = Solution(linear.plain, free, linear.precision)
-    best, solution = exact ? (origin, solution) : best_solution(system, origin, solution, linear)
-    variance = (is_uneven(linear.shape) || exact ? noise^2 : solution.unexplained) / max(count - rank(solution), 0)
-    errors = ifelse.(free, standard_errors(solution, variance, linear.noisy), NaN)
+    best, solution = rounding === nothing ? best_solution(system, origin, solution, linear) : (origin, solution)
+    freedom, measure = count - rank(solution), likelihood(problem)
+    even = isfinite(floor) ? Solution(linear.standardized, free, linear.precision) : solution
+    squares = rounding === nothing ? even.unexplained : rounding^2
+    variance = measure isa KnownScale ? measure.expected / count : squares / max(freedom, 0)
+    root = covariance_root(solution, variance, linear.noisy)
+    variances = [!free[j] ? NaN : solution.unbounded[j] ? Inf : sum(abs2, root[j, :]) for j in eachindex(free)]
+    errors = Float64[sqrt(sum(variances[range])) for range in ranges if !isempty(range)]
     best_fits = Any[node.value for node in something(tree_at(coordinates, best), tree) if has_value(node)]
-    return Float64[sqrt(sum(abs2, errors[range])) for range in ranges if !isempty(range)], best_fits
+    own_floor = rounding === nothing && !isfinite(floor) ? noise_floor(problem.criterion.loss)::Float64 : floor
+    return Errors(errors, best_fits, root, freedom, sqrt(variance * count) / (isfinite(floor) ? floor : 1), own_floor)
 end
 
 "A Gauss–Newton step of a smaller share leaves an error of its square."
@@ -118,7 +146,7 @@ function best_solution(system::LeastSquares, origin::Vector{Float64}, solution::
     all(abs.(solution.step) .<= LINEAR_SHARE .* abs.(origin)) && return origin + solution.step, solution
     best = copy(origin)
     converge!(system, best, NO_DEADLINE)
-    found = triangles(system, best, even_noise(1.0), [0])
+    found = triangles(system, best, Inf, [0])
     found === nothing && return origin, solution
     solution = Solution(found[1], linear.free, linear.precision)
     is_near = all(abs.(solution.step) .<= sqrt(LINEAR_SHARE) .* abs.(best))
@@ -128,13 +156,19 @@ end
 "An exact law is printed with at least this many digits, or as many as keep it within so many roundings."
 const EXACT_DIGITS, EXACT_PRINT_ROUNDINGS = 7, 1e11
 
-"Enough digits to move the values by no more than `allowed`, and no more than the constants have."
-function printed_digits(
-    language::Language, constants::Vector{Float64}, pulls::Vector{Float64}, allowed::Float64, exact::Bool
-)
-    leverage = sum(pulls .* abs.(constants); init=0.0)
-    needed = ceil(Int, clamp(1 + log10(leverage / 2allowed), exact ? EXACT_DIGITS : 1, 17))
+"""
+Each constant's digits down to the second of its error with the others held still. That is never coarser than
+its standard error calls for, and keeps the fit where constants nearly cancel.
+"""
+function supported_digits(coordinates::Coordinates, linear::Linearization, exact::Bool, rounding::Union{Nothing,Float64})
+    (; origin, ranges, language), (; standardized, count) = coordinates, linear
+    noise = rounding === nothing ? sqrt(sum(abs2, standardized[:, end]) / count) : EXACT_PRINT_ROUNDINGS * rounding
     stored(x) = has_narrow_floats(language.domain.type) ? Float64(Float32(x)) : x
-    is_enough(digits) = all(x -> stored(parse(Float64, decimal_text(x, digits))) == x, constants)
-    return something(findfirst(is_enough, 1:(needed - 1)), needed)
+    digits = map(origin, column_lengths(standardized)) do x, pull
+        wanted = floor(log10(abs(x))) - floor(log10(noise / pull)) + 2
+        needed = Int(clamp(isnan(wanted) ? 17.0 : wanted, exact ? EXACT_DIGITS : 2, 17))
+        is_enough(digits) = stored(parse(Float64, decimal_text(x, digits))) == x
+        return something(findfirst(is_enough, 1:(needed - 1)), needed)
+    end
+    return Int[maximum(digits[range]) for range in ranges if !isempty(range)]
 end

@@ -2,15 +2,15 @@
 
 """
 For each of `powers`, the triangle R of `[J | r] = QR` over all rows, with each row first multiplied
-by that power of its noise. `nothing` if the system is invalid.
+by that power of its noise, which grows with the prediction above `floor`. `nothing` if the system is invalid.
 """
-function triangles(system::LeastSquares, point::Vector{Float64}, shape::NoiseShape, powers::Vector{Int})
+function triangles(system::LeastSquares, point::Vector{Float64}, floor::Float64, powers::Vector{Int})
     width = length(point) + 1
     results, rows, factors = [zeros(width, width) for _ in powers], Float64[], Float64[]
     is_valid = each_block(system, point; slopes=true) do block
         resize!(rows, width * block.rows)
         for (R, power) in zip(results, powers)
-            noise_powers!(resize!(factors, block.rows), block, shape, power)
+            noise_powers!(resize!(factors, block.rows), block, floor, power)
             for j in 1:width
                 source, copied = j < width ? block.columns[j] : block.residuals, Slice(rows, (j - 1) * block.rows)
                 @simd ivdep for i in 1:(block.rows)
@@ -23,10 +23,10 @@ function triangles(system::LeastSquares, point::Vector{Float64}, shape::NoiseSha
     return is_valid && all(R -> all(isfinite, R), results) ? results : nothing
 end
 
-function noise_powers!(factors::Vector{Float64}, block::Block, shape::NoiseShape, power::Int)
+function noise_powers!(factors::Vector{Float64}, block::Block, floor::Float64, power::Int)
     power == 0 && return fill!(factors, 1.0)
     @simd ivdep for i in eachindex(factors)
-        noise = row_noise(shape, block.values[i])
+        noise = real_sqrt(abs2(block.values[i] / floor) + 1)
         @inbounds factors[i] = power > 0 ? noise : 1 / noise
     end
     return factors
@@ -87,12 +87,11 @@ function Solution(R::Matrix{Float64}, free::BitVector, precision::Float64)
 end
 
 """
-Each constant's standard error, where a mean weighted square of residuals has the variance `variance`.
-For uneven noise, `noisy` is the triangle of the rows times their noise (White's sandwich, 1980).
+A root `C` of the constants' covariance `C * C'`, where a mean weighted square of residuals has the variance `variance`. For uneven
+noise, `noisy` is the triangle of the rows times their noise (White's sandwich, 1980). It leaves out the
+directions in which the data say nothing.
 """
-function standard_errors(solution::Solution, variance::Float64, noisy::Union{Nothing,Matrix{Float64}})
-    (; spread, unbounded) = solution
-    influence = noisy === nothing ? spread : spread * (noisy[:, 1:(end - 1)] * spread)'
-    spread_of(j) = sqrt(variance * sum(abs2, view(influence, j, :); init=0.0))
-    return [unbounded[j] ? Inf : spread_of(j) for j in eachindex(unbounded)]
+function covariance_root(solution::Solution, variance::Float64, noisy::Union{Nothing,Matrix{Float64}})
+    (; spread) = solution
+    return sqrt(variance) .* (noisy === nothing ? spread : spread * (noisy[:, 1:(end - 1)] * spread)')
 end

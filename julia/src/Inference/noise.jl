@@ -1,76 +1,174 @@
-# The shape of an equation's residuals. Measurements are often good to a percentage: taken as even
-# noise, the few largest rows then seem to justify extra terms, and errors come out too small.
+# Which model of the noise the data favour. Each of a few equations is refitted under each kind, and its
+# outliers are found again, by turns, as in the concentration steps of Rousseeuw and Van Driessen (2006).
 
-"Where noise may stop shrinking with the prediction, in multiples of the median prediction."
-const NOISE_FLOORS = (0.01, 0.1, 1.0, 10.0)
-
-"What it costs, in nats, to name a shape other than even, normal noise."
-const SHAPE_COST = 6.0
-
-"Laplace noise of mean size one is as costly to send as normal noise of this size."
-const LAPLACE = sqrt(2ℯ / π)
-
-"""
-`size` is that of even, normal noise that is as costly to send. If `unit` is finite, a row's noise is
-`size * hypot(prediction / unit, floor) / norm`, and those factors have a geometric mean of one.
-"""
-struct NoiseShape
-    size::Float64
-    cost::Float64
-    unit::Float64
-    floor::Float64
-    norm::Float64
+"The rows on which noise is judged: all that carry weight, or as many as rank candidates at first."
+struct Study
+    problem::Problem
+    "Where they stand in the table."
+    rows::Vector{Int}
+    y::Vector{Float64}
+    precisions::Vector{Float64}
+    relative_losses::Vector{RelativeError}
 end
 
-even_noise(size::Float64, cost::Float64=0.0) = NoiseShape(size, cost, Inf, 1.0, 1.0)
-is_uneven(shape::NoiseShape) = isfinite(shape.unit)
-@inline function row_noise(shape::NoiseShape, value::Float64)
-    return real_sqrt(abs2(value / shape.unit) + abs2(shape.floor)) / shape.norm
+function Study(problem::Problem)
+    return shared(problem, :study) do
+        (; data), total = problem, row_count(problem.data)::Int
+        drawn = total > LARGE_TABLE ? random_rows(Xoshiro(6), total, RANKING_ROWS) : collect(1:total)
+        rows = filter!(row -> weight_of(data, row)::Float64 > 0, sort!(union(drawn, problem.plan.hard_rows)))
+        part = subset(data, rows)::Dataset
+        y, weights = as_floats(part.y), something(part.weights, ones(length(rows)))::Vector{Float64}
+        studied = replanned(problem, SamplePlan(typemax(Int), Int[]), part)
+        Study(studied, rows, y, weights ./ maximum(weights; init=0.0), relative_losses(y))
+    end::Study
 end
 
-"The shapes that might describe the residuals of `count` numbers: first even and normal, then Laplace, then growing."
-function noise_shapes(system::LeastSquares, point::Vector{Float64}, count::Int, median::Float64)
-    sums, logs, scaled = zeros(2), zeros(length(NOISE_FLOORS)), zeros(length(NOISE_FLOORS))
-    is_valid = each_block(system, point; slopes=false) do block
-        sums .+= residual_sums(block)
-        for (k, floor) in enumerate(NOISE_FLOORS)
-            log_sum, scaled_sum = scaled_sums(block, 1 / median, floor)
-            logs[k] += log_sum
-            scaled[k] += scaled_sum
+function values_on(problem::Problem, tree::Tree)
+    values = guarded(() -> predictions(Scorer(problem, problem.data), tree), problem.language, "loss")
+    return values === nothing ? nothing : as_floats(values)
+end
+
+"A tree's residuals on the study's rows, or `nothing` if it is invalid there."
+function residuals_of(study::Study, tree::Tree, precisions::Vector{Float64}=study.precisions)
+    values, rounding = values_on(study.problem, tree), rounding_error(study.problem.data.y)::Float64
+    constants = fitted_constants(study.problem, tree)
+    return values === nothing ? nothing : Residuals(study.y, values, precisions, constants, 10rounding)
+end
+
+"An equation, a model of its noise on a study's rows, and the length of the description of all by the two."
+struct Account
+    tree::Tree
+    noise::Noise
+    nats::Float64
+end
+
+nats_of(account::Account) = account.nats
+
+"What it costs to leave normal noise: for outliers, for a relative scatter, and for giving that a floor."
+const ROBUST_PRICE, RELATIVE_PRICE, FLOOR_PRICE = 4.0, 4.0, 1.5
+
+function noise_price(prior::NoisePrior, noise::Noise)
+    relative = noise.loss isa RelativeLoss ? RELATIVE_PRICE + FLOOR_PRICE * (noise_floor(noise.loss) > 0) : 0.0
+    return relative + ROBUST_PRICE * (prior.robust == PERHAPS && !isempty(noise.outliers))
+end
+
+function priced_account(study::Study, tree::Tree, residuals::Residuals, noise::Noise)
+    (; problem), scatter = study, Scatter(noise.loss, residuals)::Scatter
+    nats = last(nats_by_outliers(scatter, noise.outliers)) + noise_price(problem.noise, noise)
+    return Account(tree, noise, nats + form_price(problem, tree))
+end
+
+"The likeliest of `losses`, with its outliers if `trims`, for residuals as they stand."
+function likeliest(study::Study, tree::Tree, residuals::Residuals, losses::Vector{<:SumOfSquares}, trims::Bool)
+    prior, best, least = study.problem.noise, nothing, Inf
+    for loss in losses
+        scatter = Scatter(loss, residuals)
+        suspects = trims ? suspects_of(scatter) : Int[]
+        nats = nats_by_outliers(scatter, suspects)
+        nats .+= noise_price(prior, Noise(loss, suspects))
+        nats[1] += noise_price(prior, Noise(loss, Int[])) - noise_price(prior, Noise(loss, suspects))
+        if best === nothing || minimum(nats) < least
+            best, least = (loss, scatter, suspects, nats), minimum(nats)
         end
     end
-    is_valid || return [even_noise(NaN)]
-    norms = exp.(logs ./ 2count)
-    growing = NoiseShape.(norms .* sqrt.(scaled), SHAPE_COST, median, NOISE_FLOORS, norms)
-    return [even_noise(sqrt(sums[1])); even_noise(LAPLACE * sums[2] / sqrt(count), SHAPE_COST); growing]
-end
-
-function residual_sums(block::Block)
-    squares = sizes = 0.0
-    @simd for i in 1:(block.rows)
-        squares += abs2(block.residuals[i])
-        sizes += abs(block.residuals[i])
+    loss, scatter, suspects, nats = best
+    count = argmin(nats) - 1
+    while count > 0 && !stand_alone(scatter, suspects[1:count], Neighbourhood(study.problem, study.problem.data, tree))
+        count = argmin(nats[1:(count ÷ 2 + 1)]) - 1
     end
-    return squares, sizes
+    return priced_account(study, tree, residuals, Noise(loss, sort(suspects[1:count])))
 end
 
-function scaled_sums(block::Block, inverse_unit::Float64, floor::Float64)
-    logs = squares = 0.0
-    @simd for i in 1:(block.rows)
-        variance = abs2(block.values[i] * inverse_unit) + floor^2
-        logs += ifelse(block.root_weights[i] > 0, normal_log(variance), 0.0)
-        squares += abs2(block.residuals[i]) / variance
+const MOST_CONCENTRATION_STEPS = 4
+
+"The account of a tree under one kind of loss, once its constants and its outliers agree; or `nothing`."
+function concentrated(study::Study, tree::Tree, losses::Vector{<:SumOfSquares}, trims::Bool)
+    residuals = residuals_of(study, tree)
+    (residuals === nothing || isempty(losses)) && return nothing
+    account = likeliest(study, tree, residuals, losses, trims)
+    for _ in 1:MOST_CONCENTRATION_STEPS
+        refitted = roughly_fitted(Job(under(account.noise, study.problem), Xoshiro(0)), account.tree)
+        residuals = residuals_of(study, refitted)
+        residuals === nothing && break
+        last, account = account, argmin(nats_of, (account, likeliest(study, refitted, residuals, losses, trims)))
+        account.nats < last.nats - 1 && account.noise != last.noise || break
     end
-    return logs, squares
+    return account
 end
 
-"The shape that sends the residuals most briefly."
-function shortest_shape(shapes::Vector{NoiseShape}, count::Int)
-    return argmin(shape -> 0 < shape.size < Inf ? count * log(shape.size) + shape.cost : Inf, shapes)
+"A target with one value on this share of its rows is a label or is cut off, and has no density to compare."
+const TIED_SHARE = 0.3
+
+function is_continuous(study::Study)
+    sorted, reach = sort(study.y), max(floor(Int, TIED_SHARE * length(study.y)), 2)
+    return !any(i -> sorted[i] == sorted[i + reach], 1:(length(sorted) - reach))
 end
 
-"The least noise that the precision of the targets allows."
-function rounding_noise(data::Dataset{T}) where {T<:Number}
-    size = sqrt(mean_square(data, zero(T)))
-    return 16Float64(eps(real(T))) * (size > 0 ? size : 1.0)
+"A tree's accounts: first under normal noise, then under each other kind that the prior allows."
+function accounts_of(study::Study, tree::Tree)
+    (; problem, y, precisions), prior, is_measured = study, study.problem.noise, is_continuous(study)
+    trims, even = prior.robust == ALWAYS || (prior.robust == PERHAPS && is_measured), [SquaredError()]
+    accounts = Union{Nothing,Account}[concentrated(study, tree, even, false)]
+    if !allequal(precisions) && accounts[1] !== nothing
+        # Weights may say how much rows matter, and not how precise they are.
+        unweighted = residuals_of(study, accounts[1].tree, ones(length(y)))::Residuals
+        push!(accounts, priced_account(study, accounts[1].tree, unweighted, NORMAL_NOISE))
+    end
+    trims && push!(accounts, concentrated(study, tree, even, true))
+    if prior.relative == ALWAYS || (prior.relative == PERHAPS && is_measured)
+        push!(accounts, concentrated(study, tree, study.relative_losses, trims))
+        (all(>(0), y) || all(<(0), y)) && push!(accounts, concentrated(study, tree, [LogError()], trims))
+    end
+    return Account[account for account in accounts if account !== nothing && account.nats < Inf]
+end
+
+"""
+The gain in nats a row below which a relative fit is no more precise than a plain one. More is asked as
+residuals resemble their neighbours, since the error of a wrong form says nothing of the noise.
+"""
+const LEAST_RELATIVE_GAIN, MOST_RESEMBLANCE = 0.02, 0.9
+
+function is_worth_relative(study::Study, account::Account, even::Account)
+    (; problem), (; tree, noise) = study, account
+    gain = (even.nats - account.nats) / length(study.y)
+    gain > LEAST_RELATIVE_GAIN && !is_at_rounding(study, even) || return false
+    errors = Scatter(noise.loss, residuals_of(study, tree)::Residuals).errors::Vector{Float64}
+    errors[noise.outliers] .= 0.0
+    correlation = first(neighbour_correlation(Neighbourhood(problem, problem.data, tree), errors))
+    return gain > LEAST_RELATIVE_GAIN / (1 - clamp(correlation, 0, MOST_RESEMBLANCE))^2
+end
+
+function is_at_rounding(study::Study, account::Account)
+    problem = under(account.noise, study.problem)
+    return is_exact_on_table(problem, account.tree, score(Scorer(problem), account.tree))
+end
+
+"The best of some accounts that the prior allows, or `nothing`. It is relative only on clear evidence."
+function best_account(study::Study, accounts::Vector{Account})
+    least(found) = isempty(found) ? nothing : argmin(nats_of, found)
+    even = least(filter(account -> account.noise.loss isa SquaredError, accounts))
+    relative = least(filter(account -> account.noise.loss isa RelativeLoss, accounts))
+    (even === nothing || study.problem.noise.relative == ALWAYS) && return relative
+    return relative !== nothing && is_worth_relative(study, relative, even) ? relative : even
+end
+
+"The account that a tree gives under noise that is known, with its outliers as rows of the table; or `nothing`."
+function account_under(study::Study, tree::Tree, noise::Noise)
+    residuals, outliers = residuals_of(study, tree), findall(in(BitSet(noise.outliers)), study.rows)
+    return residuals === nothing ? nothing : priced_account(study, tree, residuals, Noise(noise.loss, outliers))
+end
+
+"An account's noise on the whole table, where any row as far off as the study's outliers is one too."
+function table_noise(problem::Problem, account::Account)
+    study, (; tree, noise) = Study(problem), account
+    is_part = length(study.rows) < table_rows(problem) && !isempty(noise.outliers)
+    values = is_part ? values_on(problem, tree) : nothing
+    values === nothing && return Noise(noise.loss, study.rows[noise.outliers])
+    precisions = something(problem.data.weights, ones(length(values)))::Vector{Float64}
+    everywhere = Scatter(noise.loss, Residuals(as_floats(problem.data.y), values, precisions, 0, 0.0))::Scatter
+    sizes = abs.(everywhere.errors) .* (precisions .> 0)
+    largest_kept = maximum(sizes[deleteat!(copy(study.rows), noise.outliers)])
+    # The study's rows leave a gap between the two kinds, into which the table's normal tail reaches.
+    bar = min(sqrt(largest_kept * minimum(sizes[study.rows[noise.outliers]])), 1.5largest_kept)
+    return Noise(noise.loss, findall(>(bar), sizes))
 end

@@ -11,25 +11,26 @@ end
 
 left_argument(tape::Tape, i::Int) = tape.instructions[i - 1].sibling
 
-"Whether the value at node `i` must pass through zero between two rows. A square can, and keep its sign."
-function crosses_zero(tape::Tape, i::Int)
+"The node that changes sign between two rows and so takes node `i` through zero, or 0. A square keeps its own sign."
+function zero_crossing(tape::Tape, i::Int)::Int
     (; code) = tape.instructions[i]
-    code in (code"*", code"/") && return crosses_zero(tape, left_argument(tape, i)) || crosses_zero(tape, i - 1)
-    code == code"^" && return crosses_zero(tape, left_argument(tape, i))
+    code in (code"*", code"/") && return max(zero_crossing(tape, left_argument(tape, i)), zero_crossing(tape, i - 1))
+    code == code"^" && return zero_crossing(tape, left_argument(tape, i))
     keeps_zeros = code in (code"abs", code"neg") || (code != 0 && operator_at(tape, i).properties.units == POWER_OF)
-    return keeps_zeros ? crosses_zero(tape, i - 1) : changes_sign(tape.values[i], tape.rows)
+    return keeps_zeros ? zero_crossing(tape, i - 1) : i * changes_sign(tape.values[i], tape.rows)
+end
+
+"The node at whose zero node `i` has a pole between two rows; -1 for a pole of another kind; or 0."
+function pole_at(tape::Tape, i::Int)
+    tape.instructions[i].code == 0 && return 0
+    (; code, properties), last = operator_at(tape, i), tape.values[i - 1]
+    properties.divides && return zero_crossing(tape, i - 1)
+    code == code"^" && return last[1] < 0 ? zero_crossing(tape, left_argument(tape, i)) : 0
+    return -(properties.branch !== nothing && changes_branch(properties.branch, last, tape.rows)::Bool)
 end
 
 "Whether the evaluated tree passes through a pole between two of its rows."
-function crosses_pole(tape::Tape)
-    return any(eachindex(tape.instructions)) do i
-        tape.instructions[i].code == 0 && return false
-        (; code, properties), last = operator_at(tape, i), tape.values[i - 1]
-        properties.divides && return crosses_zero(tape, i - 1)
-        code == code"^" && return last[1] < 0 && crosses_zero(tape, left_argument(tape, i))
-        return properties.branch !== nothing && changes_branch(properties.branch, last, tape.rows)::Bool
-    end
-end
+crosses_pole(tape::Tape) = any(i -> pole_at(tape, i) != 0, eachindex(tape.instructions))
 
 changes_branch(branch::F, values::Slice, rows::Int) where {F} = any(i -> branch(values[i]) != branch(values[1]), 2:rows)
 
@@ -66,16 +67,38 @@ function shoots_off(values::Vector{Float64}, targets::Vector{Float64})
     return !all(value -> low - reach <= value <= high + reach, values)
 end
 
-"Whether a real tree crosses a pole, is invalid or shoots off somewhere between the data's rows."
-function has_pole(problem::Problem, tree::Tree)
+median_of(values::Vector{Float64}) = partialsort(values, cld(length(values), 2))
+
+"Targets beside a pole are at least this many times as far from the median as those away from it."
+const POLE_CONTRAST = 1.5
+
+"Whether the targets of the probed rows grow toward the zero of `divisor`, from both sides."
+function targets_show_pole(divisor::Slice, targets::Vector{Float64})
+    rows = unique(row -> divisor[row], 1:(length(targets) ÷ 2))
+    sizes = abs.(targets .- median_of(targets[rows]))
+    return all((-1, 1)) do side
+        near_to_far = sort!(filter(row -> side * divisor[row] > 0, rows); by=row -> abs(divisor[row]))
+        length(near_to_far) >= 3 || return false
+        near, far = near_to_far[1:cld(end, 8)], near_to_far[(end ÷ 2 + 1):end]
+        return median_of(sizes[near]) > POLE_CONTRAST * median_of(sizes[far])
+    end
+end
+
+@enum Poles::UInt8 NO_POLE SHOWN_POLE UNSHOWN_POLE
+
+"Whether a real tree crosses a pole, is invalid or shoots off between the data's rows, and whether the data do too."
+function poles_of(problem::Problem, tree::Tree)
     probes = rows_and_midpoints(problem)
     if !(problem.criterion isa Regression)
         values = guarded(() -> predictions(Scorer(problem, probes), tree), problem.language, "loss")
-        return values === nothing || shoots_off(Vector{Float64}(values), Vector{Float64}(probes.y))
+        return values === nothing || shoots_off(as_floats(values), as_floats(probes.y)) ? UNSHOWN_POLE : NO_POLE
     end
     return with_fitter(problem, kept_sample(problem, probes, SquaredError())) do fitter
         (; tape, sample) = fitter
-        isfinite(plain_loss!(fitter, load!(fitter, tree))) && !crosses_pole(tape) || return true
-        return shoots_off([root_values(tape)[i] for i in 1:(tape.rows)], sample.data.y)
+        isfinite(plain_loss!(fitter, load!(fitter, tree))) || return UNSHOWN_POLE
+        poles = filter!(!=(0), [pole_at(tape, i) for i in eachindex(tape.instructions)])
+        is_shown(node) = node > 0 && targets_show_pole(tape.values[node], sample.data.y)
+        isempty(poles) || return all(is_shown, poles) ? SHOWN_POLE : UNSHOWN_POLE
+        return shoots_off([root_values(tape)[i] for i in 1:(tape.rows)], sample.data.y) ? UNSHOWN_POLE : NO_POLE
     end
 end

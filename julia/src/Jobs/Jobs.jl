@@ -10,9 +10,10 @@ import ..Expressions: to_plain
 
 export Archive, Deadline, FITTING_ROWS, ITERATION_WORK, Island, Job, LEAST_GAIN, MOST_CASES, Member, NO_DEADLINE
 export admission_threshold, admit!, diverse_rows, hard_places, has_exact, has_passed, is_cut_short, is_exact, is_over
-export is_worth_keeping, island_from_plain, leading_data, members_from_plain, on_credit, oversize, prediction_work
-export score!, scoring_work, settings, spend!, steps_per_iteration, still_obeys_rules, unexplained_share, useful_size
-export value_bytes, value_work, weighted_choice, weighted_index, with_time_to_finish, work!
+export is_worth_keeping, island_from_plain, leading_data, loss_to_beat, members_from_plain, on_credit, oversize
+export prediction_work, score!, scoring_work, settings, simpler_member, spend!, steps_per_iteration, still_obeys_rules
+export unexplained_share, useful_size, value_bytes, value_work, weighted_choice, weighted_index, with_time_to_finish
+export work!
 
 include("archive.jl")
 include("deadline.jl")

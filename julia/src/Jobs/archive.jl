@@ -1,6 +1,6 @@
 """
-A scored tree. Members are ranked by `penalized_loss`: the loss, made worse for a tree that is large,
-fragile or unsafe between the data's rows. It is the floor's perfect loss for an exact tree alone.
+A scored tree. Members are ranked by `penalized_loss`: their description length, as the loss that would
+be as costly with nothing else to pay for. It is the floor's perfect loss for an exact tree alone.
 """
 struct Member
     tree::Tree
@@ -38,15 +38,23 @@ function loss_to_beat(floor::Floor, loss::Float64, larger::Bool)
     return loss - floor.rounding / 2 - least_gain * excess(floor, loss)
 end
 
-function penalized_loss_to_beat(archive::Archive, floor::Floor, complexity::Int)
+"The best member of at most this complexity, or `nothing`."
+function simpler_member(archive::Archive, complexity::Int)
     place = findlast(member -> member.complexity <= complexity, archive)
-    place === nothing && return Inf
-    return loss_to_beat(floor, archive[place].penalized_loss, archive[place].complexity < complexity)
+    return place === nothing ? nothing : archive[place]
+end
+
+function penalized_loss_to_beat(archive::Archive, floor::Floor, complexity::Int)
+    rival = simpler_member(archive, complexity)
+    return rival === nothing ? Inf : loss_to_beat(floor, rival.penalized_loss, rival.complexity < complexity)
 end
 
 "No tree of this complexity enters unless its loss is below this. Within rounding, losses do not rank trees."
 function admission_threshold(archive::Archive, problem::Problem, complexity::Int)
     (; floor), bar = problem, penalized_loss_to_beat(archive, problem.floor, complexity)
+    rival = simpler_member(archive, complexity)
+    # A pattern in its residuals can make a member rank better than its loss.
+    bar = rival !== nothing && floor.perfect < rival.penalized_loss < rival.loss ? rival.loss : bar
     return bar > floor.perfect && floor.rounding > 0 ? max(bar, nextfloat(floor.perfect + floor.rounding)) : bar
 end
 

@@ -20,6 +20,8 @@ mutable struct Job
     const step::Int
     "The front as it stood when the step began, plus what this job has added."
     const archive::Archive
+    "What this job has found that may be worth keeping beside the front."
+    const reserve::Vector{Member}
     const deadline::Deadline
     "Scores on the ranking rows."
     const scorer::Scorer
@@ -36,7 +38,7 @@ function Job(
     step::Int=0, archive::Archive=Archive(), deadline::Deadline=NO_DEADLINE, work::Float64=Inf,
     max_evaluations::Int=typemax(Int),
 )
-    return Job(problem, rng, step, archive, deadline, Scorer(problem), IdDict(), work, 0, max_evaluations)
+    return Job(problem, rng, step, archive, Member[], deadline, Scorer(problem), IdDict(), work, 0, max_evaluations)
 end
 
 settings(::Type{S}, job::Job) where {S} = get!(() -> tuned(S, job.problem), job.settings, S)::S

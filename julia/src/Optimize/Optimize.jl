@@ -8,10 +8,11 @@ using ..Expressions: has_narrow_floats, has_value, is_exponent, is_real, is_roun
 using ..Expressions: rounding_error, span, spliced, tree_at, tree_hash, with_value
 using ..Evaluation: Dependence, Evaluator, LINEAR, Slice, Tape, VARYING, backward!, evaluate_block!, forward!
 using ..Evaluation: jacobian_column, root_adjoints, root_values, seek!
-using ..Losses: Loss, SquaredError, gradient_and_curvature
-using ..Problems: Dataset, Floor, LARGE_TABLE, Opaque, Predictive, Problem, Regression, Scorer, at_own_scales
-using ..Problems: block_loss, borrowing, excess, has_scalars, hidden_error, is_well_formed, is_within_rounding
-using ..Problems: predictions, ranking_rows, shared, subset, table_floor, total_weight, validity, weight_of
+using ..Losses: Loss, RelativeLoss, SquaredError, SumOfSquares, gradient_and_curvature, residual_and_slope
+using ..Problems: Dataset, Floor, LARGE_TABLE, Opaque, Predictive, Problem, Regression, Scorer, as_least_squares
+using ..Problems: at_own_scales, block_loss, borrowing, excess, has_scalars, hidden_error, is_well_formed
+using ..Problems: is_within_rounding, loss_of, predictions, ranking_rows, shared, subset, table_floor, total_weight
+using ..Problems: validity, weight_of
 using ..Jobs: Deadline, FITTING_ROWS, Job, LEAST_GAIN, NO_DEADLINE, has_passed, is_cut_short, leading_data, oversize
 using ..Jobs: prediction_work, score!, value_bytes, with_time_to_finish
 import ..Evaluation: load!
@@ -19,10 +20,10 @@ import ..Problems: floor_of, row_count
 import ..Jobs: spend!
 
 export Block, EvolutionStrategy, Fitter, LeastSquares, Sample, Targets, back_substitute!, bfgs, changed_value
-export converge!, decimal_text, difference_step, dot_product, each_block, evaluate_at!, evolution_strategy
-export fold_constants, generation!, hill_climb, hold!, immovable, inner_product, inverse_hessian!, kept_sample
-export least_squares, levenberg_marquardt!, optimize_constants, patience, plain_loss!, random_step, rescaled_at_times
-export seed_adjoints!, with_fitter, with_system
+export cholesky!, converge!, decimal_text, difference_step, dot_product, each_block, evaluate_at!, evolution_strategy
+export fold_constants, generation!, hill_climb, hold!, immovable, inner_product, inverse_hessian!, is_whole
+export kept_sample, least_squares, levenberg_marquardt!, linearize!, optimize_constants, patience, plain_loss!
+export random_step, rescaled_at_times, roughly_fitted, seed_adjoints!, solve!, with_fitter, with_system
 
 include("linear_algebra.jl")
 include("normal_equations.jl")

@@ -16,11 +16,11 @@ end
 
 function optimize_scalars(criterion::Predictive, job::Job, tree::Tree, @nospecialize(data::Dataset))
     (; problem), scorer, fitted = job, scorer_for(job, data), tree
-    if data === problem.ranking_data && (ranking_rows(problem) > FITTING_ROWS || !(criterion.loss isa SquaredError))
+    if data === problem.ranking_data && (ranking_rows(problem) > FITTING_ROWS || !(criterion.loss isa SumOfSquares))
         few = Targets(Scorer(problem, leading_data(problem, FITTING_ROWS)))
         fitted = least_squares(job, few, tree; iterations=30, tolerance=1e-4)
     end
-    criterion.loss isa SquaredError && return least_squares_optimum(job, fitted, data, criterion.loss)
+    criterion.loss isa SumOfSquares && return least_squares_optimum(job, fitted, data, criterion.loss)
     is_cut_short(job) && return tree
     is_better = fitted !== tree && score!(job, fitted, Inf, scorer) <= score!(job, tree, Inf, scorer)
     return descended(job, is_better ? fitted : tree, scorer)
@@ -62,11 +62,25 @@ function fitted_and_snapped(job::Job, tree::Tree, data::Dataset, loss::Loss)
     return something(tree_at(coordinates, point), tree)
 end
 
+"The tree after a few steps toward its best constants on the ranking rows, with none snapped."
+function roughly_fitted(job::Job, tree::Tree)
+    (; problem), coordinates = job, Coordinates(job.problem.language, tree)
+    point = copy(coordinates.origin)
+    problem.tune_constants && !isempty(point) || return tree
+    with_system(job, coordinates, problem.ranking_data, problem.criterion.loss) do system
+        copy!(system.held, immovable(job, coordinates))
+        levenberg_marquardt!(system, point; iterations=8, tolerance=1e-3)
+    end
+    return something(tree_at(coordinates, point), tree)
+end
+
 "Call `f` with the least-squares system of a tree's constants on rows that the problem keeps hold of."
 function with_system(f, job::Job, coordinates::Coordinates, data::Dataset, loss::Loss; central::Bool=false)
     @nospecialize f data loss
     (; problem) = job
-    problem.criterion isa Regression || return f(DifferenceFit(job, target_blocks(problem, data), coordinates; central))
+    if !(problem.criterion isa Regression)
+        return f(DifferenceFit(job, target_blocks(problem, data), coordinates; loss, central))
+    end
     return with_fitter(problem, kept_sample(problem, data, loss)) do fitter
         load!(fitter, [has_value(node) ? parameter(node.value) : node for node in coordinates.tree])
         result = f(fitter)

@@ -33,6 +33,7 @@ mutable struct DifferenceFit <: LeastSquares
     const job::Job
     const blocks::Vector{Targets}
     const coordinates::Coordinates
+    const loss::SumOfSquares
     "Central differences cost twice as much, and are precise enough for standard errors."
     const central::Bool
     const equations::NormalEquations
@@ -42,17 +43,22 @@ mutable struct DifferenceFit <: LeastSquares
     last::Union{Nothing,NTuple{2,Vector{Float64}}}
 end
 
-function DifferenceFit(job::Job, blocks::Vector{Targets}, coordinates::Coordinates; central::Bool=false)
-    return DifferenceFit(job, blocks, coordinates, central, NormalEquations(), falses(0), [], nothing)
+function DifferenceFit(
+    job::Job, blocks::Vector{Targets}, coordinates::Coordinates;
+    @nospecialize(loss = loss_of(job.problem.criterion)), central::Bool=false,
+)
+    squares = loss isa RelativeLoss ? loss : SquaredError()
+    return DifferenceFit(job, blocks, coordinates, squares, central, NormalEquations(), falses(0), [], nothing)
 end
 
 row_count(fit::DifferenceFit) = sum(targets -> count(>(0), targets.root_weights), fit.blocks)
-is_quadratic(::DifferenceFit) = true
+is_sum_of_squares(::DifferenceFit) = true
 spend!(fit::DifferenceFit, work::Real) = spend!(fit.job, work)
 
 function floor_of(fit::DifferenceFit)
     squares = sum(targets -> sum(abs2, targets.floats .* targets.root_weights), fit.blocks)
-    return Floor(0.0, (rounding_error(fit.blocks[1].scorer.data.y)::Float64)^2 * squares, true)
+    rounding = rounding_error(fit.blocks[1].scorer.data.y)::Float64
+    return Floor(0.0, rounding^2 * (fit.loss isa RelativeLoss ? 1.0 : squares), true)
 end
 
 "The numbers in the predictions, or `nothing` if they are invalid or not as many as in the targets."
@@ -75,18 +81,27 @@ function each_block(f::F, fit::DifferenceFit, point::Vector{Float64}; slopes::Bo
         values = is_known ? fit.last[2] : predicted_floats!(fit, targets, point)
         values === nothing && return false
         fit.last = (copy(point), values)
+        residuals, scales = residuals_and_scales(fit.loss, values, targets)::NTuple{2,Vector{Float64}}
         wanted = 1:(slopes * length(point))
-        columns = Slice{Float64}[Slice(scaled_slopes!(fit, targets, point, values, j), 0) for j in wanted]
-        residuals = (targets.floats .- values) .* targets.root_weights
-        f(Block(length(values), Slice(values, 0), Slice(targets.root_weights, 0), Slice(residuals, 0), columns))
+        columns = Slice{Float64}[Slice(slopes_in!(fit, targets, point, values, j) .*= scales, 0) for j in wanted]
+        f(Block(length(values), Slice(values, 0), Slice(scales, 0), Slice(residuals, 0), columns))
     end
     return true
 end
 
-function scaled_slopes!(fit::DifferenceFit, targets::Targets, point::Vector{Float64}, values::Vector{Float64}, j::Int)
+function residuals_and_scales(::SquaredError, values::Vector{Float64}, targets::Targets)
+    return (targets.floats .- values) .* targets.root_weights, targets.root_weights
+end
+
+function residuals_and_scales(loss::RelativeLoss, values::Vector{Float64}, targets::Targets)
+    pairs = residual_and_slope.(Ref(loss), values, targets.floats)
+    return first.(pairs) .* targets.root_weights, last.(pairs) .* targets.root_weights
+end
+
+function slopes_in!(fit::DifferenceFit, targets::Targets, point::Vector{Float64}, values::Vector{Float64}, j::Int)
     is_held(fit, j) && return zero(values)
     at(moved) = predicted_floats!(fit, targets, moved)
-    return slopes_by_differences(at, fit.coordinates.language, point, values, j, fit.central) .*= targets.root_weights
+    return slopes_by_differences(at, fit.coordinates.language, point, values, j, fit.central)
 end
 
 function loss_at!(fit::DifferenceFit, point::Vector{Float64})
@@ -94,7 +109,7 @@ function loss_at!(fit::DifferenceFit, point::Vector{Float64})
     is_valid = each_block(fit, point; slopes=false) do block
         total[] += inner_product(block.residuals, block.residuals, block.rows)
     end
-    return is_valid ? total[] : Inf
+    return is_valid && isfinite(total[]) ? total[] : Inf
 end
 
 "The step of a difference, as a share of the constant, that balances rounding and curvature."

@@ -2,7 +2,7 @@
 mutable struct Sample # so that it hashes by identity
     const data::Dataset{Float64}
     const loss::Loss
-    "The roots of the weights, scaled so that the squared error is a plain sum of squares."
+    "The roots of the weights under which a plain sum of squares is the squared error, or is like a relative loss."
     const root_weights::Vector{Float64}
     const total_weight::Float64
     const floor::Floor
@@ -11,7 +11,8 @@ end
 function Sample(problem::Problem, @nospecialize(source::Dataset), @nospecialize(loss::Loss))
     data = Dataset{Float64}(source.columns, source.y, source.weights, nothing)
     floor, total = floor_of(problem.language.domain, source, loss, problem.nonnegative)::Floor, total_weight(data)
-    root_weights = data.weights === nothing ? fill(sqrt(1 / total), row_count(data)) : sqrt.(data.weights ./ total)
+    weights = as_least_squares(loss, data).weights::Union{Nothing,Vector{Float64}}
+    root_weights = weights === nothing ? fill(sqrt(1 / total), row_count(data)) : sqrt.(weights ./ sum(weights))
     return Sample(data, loss, root_weights, total, floor)
 end
 
@@ -58,6 +59,7 @@ end
 row_count(fitter::Fitter) = row_count(fitter.sample.data)
 floor_of(fitter::Fitter) = fitter.sample.floor
 is_quadratic(fitter::Fitter) = fitter.sample.loss isa SquaredError
+is_sum_of_squares(fitter::Fitter) = fitter.sample.loss isa SumOfSquares
 is_whole(fitter::Fitter) = fitter.tape.capacity == row_count(fitter)
 spend!(fitter::Fitter, work::Real) = fitter.tape.work += work
 

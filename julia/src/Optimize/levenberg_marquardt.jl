@@ -4,7 +4,7 @@ A loss as a function of a point of constants, which is near a sum of squares. A 
 
 - `loss_at!(system, point)`, which may first set the constants for which `is_projected` holds;
 - `each_block(f, system, point; slopes)`, which is false if the system is invalid there;
-- `spend!(system, work)`, `row_count(system)`, `floor_of(system)` and `is_quadratic(system)`.
+- `spend!(system, work)`, `row_count(system)`, `floor_of(system)` and `is_sum_of_squares(system)`.
 """
 abstract type LeastSquares end
 

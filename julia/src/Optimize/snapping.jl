@@ -50,7 +50,7 @@ function Allowance(system::LeastSquares, loss::Float64)
         return Allowance(floor.perfect + floor.rounding, floor.rounding + floatmin(Float64), floor.rounding, true)
     end
     isfinite(floor.perfect) || return Allowance(loss, 0.0, Inf, false)
-    slack = excess(floor, loss) * min(4 / rows, MOST_SNAPPING_COST[is_quadratic(system) ? 1 : 2])
+    slack = excess(floor, loss) * min(4 / rows, MOST_SNAPPING_COST[is_sum_of_squares(system) ? 1 : 2])
     return Allowance(loss + slack, slack, 4 * excess(floor, loss) / rows, false)
 end
 
@@ -100,7 +100,8 @@ end
 
 "Fit to convergence: to a thirtieth of a standard error, or as near as reweighting gets, which converges only linearly."
 function converge!(system::LeastSquares, point::Vector{Float64}, deadline::Deadline)
-    tolerance = is_quadratic(system) ? (row_count(system) > LARGE_TABLE ? 1e-3 / row_count(system) : 1e-10) : 2e-6
+    rows = row_count(system)
+    tolerance = is_sum_of_squares(system) ? (rows > LARGE_TABLE ? 1e-3 / rows : 1e-10) : 2e-6
     return levenberg_marquardt!(system, point; iterations=all(system.held) ? 0 : 40, tolerance, deadline)
 end
 

@@ -7,21 +7,26 @@ using ..Expressions: Operator, PARAMETER, POWER_OF, PRODUCT, PRODUCT_PLUS, Prope
 using ..Expressions: VARIABLE, argument_spans, fold, guarded, has_value, is_real, rounding_error, scaled, span
 using ..Expressions: variable, with_value
 using ..Evaluation: BLOCK_ROWS, Evaluator, Slice, columns_of, evaluate!, evaluate_block!
-using ..Losses: BatchLoss, Discrepancy, LinkedLoss, Loss, SquaredError, saturated, value
+using ..Losses: BatchLoss, Discrepancy, LinkedLoss, LogError, Loss, RelativeError, RelativeLoss, SquaredError
+using ..Losses: noise_floor, saturated, value
+import ..Expressions: to_plain
 import ..Losses: is_reweighable
 
-export BlackBox, Casewise, Composite, Criterion, DIMENSIONLESS, Dataset, Dimension, FEWEST_CASES, FewRows, Floor
-export LARGE_TABLE, Opaque, Predictive, Problem, Regression, RowWise, Rules, SamplePlan, Scorer, UNIT_TOLERANCE, Units
+export ALWAYS, BlackBox, Casewise, Composite, Criterion, DIMENSIONLESS, Dataset, Dimension, FEWEST_CASES, FewRows
+export Floor, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, Opaque, PERHAPS, Predictive, Problem, RANKING_ROWS
+export Regression, RowWise, Rules, SamplePlan, Scorer, UNIT_TOLERANCE, Units, as_floats, as_least_squares
 export at_own_scales, block_loss, borrowing, cap_excess, category_ranks, classified, complexity, constant_units
 export dimension_of, excess, extreme_rows, floor_of, has_caps, has_scalars, has_targets, hidden_error, is_consistent
-export is_exact_on_table, is_one_tree, is_sampled, is_template, is_well_formed, is_within_rounding, longest_path
-export loss_on_row, mean_loss, mean_square, mean_target, obeys_rules, predictions, random_rows, ranking_rows
-export relative_weights, replanned, row_count, row_losses, score, shared, shuffled_rows, subsample, subset, table_floor
-export total_weight, tuned, validity, value_hashes, weight_of, weighted_rows, with_weights, wrong_rows
+export is_exact_on_table, is_normal, is_one_tree, is_open, is_sampled, is_template, is_well_formed, is_within_rounding
+export longest_path, loss_of, loss_on_row, mean_loss, mean_square, mean_target, noise_from_plain, obeys_rules
+export predictions, random_rows, ranking_rows, relative_weights, replanned, row_count, row_losses, score, shared
+export shuffled_rows, subsample, subset, table_floor, total_weight, tuned, under, validity, value_hashes, weight_of
+export weighted_rows, with_weights, wrong_rows
 
 include("units.jl")
 include("rules.jl")
 include("dataset.jl")
+include("noise.jl")
 include("sampling.jl")
 include("criteria.jl")
 include("scoring.jl")

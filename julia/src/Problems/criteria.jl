@@ -61,6 +61,13 @@ end
 
 BlackBox(@nospecialize(f); batching::Bool=false) = BlackBox(f, hasmethod(f, Tuple{Tree,Dataset,Float64}), batching)
 
+"The loss of single rows or of all at once, or `nothing` if it is hidden."
+loss_of(criterion::Criterion) = criterion.loss::Loss
+loss_of(::BlackBox) = nothing
+
+with_loss(::Regression, loss::Loss) = Regression(loss)
+with_loss(criterion::Composite, loss::Loss) = Composite(criterion.predict, loss, criterion.rowwise)
+
 is_reweighable(criterion::Criterion) = is_reweighable(criterion.loss)::Bool
 is_reweighable(::BlackBox) = false
 

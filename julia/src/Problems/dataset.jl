@@ -11,7 +11,7 @@ Dataset(X::AbstractMatrix{T}, y::Vector{T}, weights=nothing) where {T} = Dataset
 
 row_count(data::Dataset) = length(data.y)
 total_weight(data::Dataset) = data.weights === nothing ? Float64(row_count(data)) : sum(data.weights)
-weight_of(data::Dataset, row::Int) = data.weights === nothing ? 1.0 : @inbounds data.weights[row]
+@inline weight_of(data::Dataset, row::Int) = data.weights === nothing ? 1.0 : @inbounds data.weights[row]
 weighted_rows(data::Dataset) = data.weights === nothing ? row_count(data) : count(>(0), data.weights)
 
 function subset(data::Dataset{T}, rows::Vector{Int}) where {T}
@@ -60,3 +60,5 @@ function mean_square(data::Dataset{T}, centre::T) where {T<:Number}
     end
     return total / total_weight(data)
 end
+
+as_floats(@nospecialize values) = convert(Vector{Float64}, values)::Vector{Float64}

@@ -15,6 +15,7 @@ struct Problem
     language::Language
     data::Dataset
     criterion::Criterion
+    noise::NoisePrior
     rules::Rules
     "How many variables each tree of a candidate has: one entry, unless it fills a template."
     inputs::Vector{Int}
@@ -51,6 +52,7 @@ function Problem(
     language::Language,
     @nospecialize(data::Dataset);
     @nospecialize(loss::Union{Loss,Criterion} = SquaredError()),
+    noise::NoisePrior=NoisePrior(),
     rules::Rules=Rules(),
     inputs::Vector{Int}=[length(data.columns)::Int],
     parameters::Int=0,
@@ -73,8 +75,8 @@ function Problem(
     is_blind = criterion isa BlackBox && substitute_part !== nothing
     floor = is_blind ? unknown_floor(nonnegative) : floor_of(language, ranking, criterion, nonnegative, is_late)::Floor
     return Problem(
-        language, data, criterion, rules, inputs, parameters, substitute_part, nonnegative, tune_constants, effort,
-        tuning, plan, ranking, floor, Memo(),
+        language, data, criterion, noise, rules, inputs, parameters, substitute_part, nonnegative, tune_constants,
+        effort, tuning, plan, ranking, floor, Memo(),
     )
 end
 
@@ -84,15 +86,26 @@ function planned_rows(@nospecialize(data::Dataset), criterion::Criterion, parame
     return subsample(Xoshiro(0), data, plan.size; required, reweight=is_reweighable(criterion))::Dataset
 end
 
-"The same problem, with other rows to rank its candidates."
-function replanned(problem::Problem, plan::SamplePlan)
-    (; language, data, criterion, rules, inputs, parameters, substitute_part, nonnegative) = problem
+"The same problem, but for the rows that rank its candidates, and perhaps its table and criterion."
+function replanned(
+    problem::Problem, plan::SamplePlan, @nospecialize(data::Dataset = problem.data),
+    criterion::Criterion=problem.criterion,
+)
+    (; language, noise, rules, inputs, parameters, substitute_part, nonnegative) = problem
     ranking = planned_rows(data, criterion, parameters, plan)
     floor = criterion isa BlackBox ? problem.floor : floor_of(language, ranking, criterion, nonnegative, never)::Floor
     return Problem(
-        language, data, criterion, rules, inputs, parameters, substitute_part, nonnegative, problem.tune_constants,
-        problem.effort, problem.tuning, plan, ranking, floor, Memo(),
+        language, data, criterion, noise, rules, inputs, parameters, substitute_part, nonnegative,
+        problem.tune_constants, problem.effort, problem.tuning, plan, ranking, floor, Memo(),
     )
+end
+
+"The problem of fitting all rows but the outliers, by the noise's loss."
+function under(noise::Noise, problem::Problem)
+    is_normal(noise) && return problem
+    data, criterion = with_rows_masked(problem.data, noise.outliers), with_loss(problem.criterion, noise.loss)
+    kept = ignores_masked_rows(criterion) ? without_masked_rows(data) : data
+    return replanned(problem, SamplePlan(problem.plan.size, Int[]), kept, criterion)
 end
 
 is_sampled(problem::Problem) = problem.ranking_data !== problem.data

@@ -73,6 +73,11 @@ function floor_of(domain::Domain, data::Dataset{T}, ::SquaredError, ::Bool, @nos
     return Floor(0.0, rounding_error(data.y)^2 * mean_square(data, zero(T)), is_real(domain))
 end
 
+function floor_of(::Domain, data::Dataset, ::RelativeLoss, ::Bool, _=never)
+    @nospecialize
+    return Floor(0.0, (rounding_error(data.y)::Float64)^2, true)
+end
+
 function floor_of(::Domain, ::Dataset, ::LinkedLoss, nonnegative::Bool, _=never)
     @nospecialize
     return unknown_floor(nonnegative, nonnegative)

@@ -3,30 +3,36 @@ module Search
 
 using LinearAlgebra: BLAS
 using Random: Xoshiro
-using ..Expressions: @code_str, CALL, CONSTANT, Hardware, Operator, Tree, constant, from_plain, guarded, is_real
-using ..Expressions: is_round, to_plain, tree_hash
-using ..Losses: is_reweighable
-using ..Problems: BlackBox, Problem, Regression, SamplePlan, Scorer, complexity, excess, has_scalars, hidden_error
-using ..Problems: is_exact_on_table, is_sampled, is_within_rounding, obeys_rules, predictions, ranking_rows, replanned
-using ..Problems: row_count, row_losses, score, shared, subset, table_floor, weighted_rows, wrong_rows
-using ..Jobs: Archive, Deadline, ITERATION_WORK, Island, Job, Member, NO_DEADLINE, admission_threshold, admit!
-using ..Jobs: has_exact, has_passed, is_cut_short, is_exact, is_over, is_worth_keeping, members_from_plain, score!
-using ..Jobs: scoring_work, steps_per_iteration, still_obeys_rules, unexplained_share, with_time_to_finish, work!
+using ..Expressions: CALL, CONSTANT, Hardware, Tree, constant, from_plain, guarded, is_real, is_round, shape_hash
+using ..Expressions: to_plain, tree_hash
+using ..Losses: SquaredError, is_reweighable
+using ..Problems: ALWAYS, BlackBox, NORMAL_NOISE, Noise, Problem, Regression, SamplePlan, Scorer, complexity, excess
+using ..Problems: has_scalars, hidden_error, is_exact_on_table, is_normal, is_open, is_sampled, is_within_rounding
+using ..Problems: noise_from_plain, obeys_rules, predictions, ranking_rows, replanned, row_count, row_losses, score
+using ..Problems: subset, table_floor, under, weighted_rows, wrong_rows
+using ..Jobs: Archive, Deadline, ITERATION_WORK, Island, Job, LEAST_GAIN, Member, NO_DEADLINE, admission_threshold
+using ..Jobs: admit!, has_exact, has_passed, is_cut_short, is_exact, is_over, is_worth_keeping, loss_to_beat
+using ..Jobs: members_from_plain, score!, scoring_work, simpler_member, steps_per_iteration, still_obeys_rules
+using ..Jobs: unexplained_share, with_time_to_finish, work!
 using ..Optimize: optimize_constants
-using ..Inference: POLE_PENALTY, has_pole
+using ..Inference: Account, SNAPPING_NATS, Study, account_under, accounts_of, best_account, description_length
+using ..Inference: effective_rows, equation_price, form_key, nats_of, table_noise, weighs_evidence, worsened
 using ..Spelling: shortest_spelling
 using ..Variation: constant_candidate, random_candidate
 import ..Jobs: island_from_plain
 
-export DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, finish_step!, follow!, front, is_promising
-export is_satisfied!, is_settled, iterations, member_on_table, penalized, propose!, ranks_as_before, rescore!, restore
-export run_jobs!, snapshot, step!, take_guesses!, threaded_map
+export Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!, follow!
+export front, is_law, is_promising, is_satisfied!, is_settled, iterations, leading_track, member_on_table, penalized
+export propose!, ranks_as_before, rescore!, restore, run_jobs!, snapshot, step!, take_guesses!, threaded_map, track_of
 
+include("reserve.jl")
 include("admission.jl")
 include("state.jl")
 include("front.jl")
 include("audit.jl")
+include("noise_track.jl")
 include("steps.jl")
+include("conclusion.jl")
 include("snapshot.jl")
 
 end

@@ -1,31 +1,5 @@
 # The one way onto the front.
 
-"""
-About how much log-likelihood a search can gain on noise for each node that it may add. With many
-rows such gains hardly move a prediction, and less is asked so that small true ones are kept.
-"""
-penalty_per_node(rows::Int) = 1.5 * min(1.0, sqrt(150 / rows))
-
-"An uncommon function counts as two nodes. Dividing by a sum can mimic a line, so it must not win a tie with one."
-function node_weight(operators::Vector{Operator}, tree::Tree, i::Int)
-    code(j) = tree[j].kind == CALL ? operators[tree[j].index].code : 0
-    tree[i].kind == CALL && !operators[tree[i].index].properties.common && return 2.0
-    return code(i) in (code"/", code"inv") && code(i - 1) in (code"+", code"-") ? 1.5 : 1.0
-end
-
-"By what factor chance alone could have lowered the loss of a tree this large. Near 1 with many rows."
-function complexity_penalty(problem::Problem, tree::Tree)
-    problem.floor.fits_noise || return 1.0
-    spare_rows = max(effective_rows(problem) - problem.parameters, 1)
-    spare_rows -= count(node -> node.kind == CONSTANT && !is_round(node), tree)
-    # As many constants as rows can fit anything.
-    spare_rows > 0 || return any(node -> node.kind == CALL, tree) ? Inf : 1.0
-    nodes = sum(i -> node_weight(problem.language.operators, tree, i), eachindex(tree))
-    return exp(2penalty_per_node(spare_rows) * (nodes - 1) / spare_rows)
-end
-
-effective_rows(problem::Problem) = shared(() -> weighted_rows(problem.ranking_data), problem, :effective_rows)::Int
-
 "The loss with `penalty` times its excess."
 penalized(problem::Problem, loss::Float64, penalty::Float64) = loss + (penalty - 1) * excess(problem, loss)
 
@@ -38,28 +12,39 @@ function with_last_bits_changed(tree::Tree)
     end
 end
 
+"A tree is refused if its constants' last bits move its loss by this share, unless it is within so many roundings."
+const MOST_FRAGILITY, FRAGILE_ROUNDINGS = 0.01, 1e6
+
 """
-The loss that a tree ranks by. It gets no credit for chance, nor for what the last bits of its constants
-do, which no printed or exported form would repeat, and less if it has a pole. Within rounding of
+The loss that a tree ranks by: its description length, on the scale of the loss. It gets no credit for what
+the last bits of its constants do, which no printed or exported form would repeat. Within rounding of
 perfect, it ranks by its errors at each row's own scale.
 """
 function penalized_loss(job::Job, tree::Tree, loss::Float64)
     (; problem), (; perfect, rounding) = job, job.problem.floor
-    penalty = complexity_penalty(problem, tree)
-    isfinite(penalty) || return Inf
+    weighs_evidence(problem) && can_fit_anything(problem, tree) && return Inf
     if is_within_rounding(problem, loss)
         hidden = hidden_error(problem, tree)
         return hidden == 0 ? perfect : max(perfect + hidden * rounding, nextfloat(perfect))
     end
-    problem.criterion isa Regression || return penalized(problem, loss, penalty)
-    shaken = score!(job, with_last_bits_changed(tree))
-    penalty *= has_pole(problem, tree) ? POLE_PENALTY : 1
-    return penalized(problem, isfinite(shaken) ? max(loss, shaken) : loss, penalty)
+    weighs_evidence(problem) || return loss
+    shaken = problem.criterion isa Regression ? score!(job, with_last_bits_changed(tree)) : loss
+    loss, size = isfinite(shaken) ? max(loss, shaken) : loss, excess(problem, loss)
+    excess(problem, loss) > (1 + MOST_FRAGILITY) * size && size > FRAGILE_ROUNDINGS * rounding && return Inf
+    ranked = worsened(problem, loss, equation_price(job, tree, loss, effective_rows(problem)))
+    return isnan(ranked) ? Inf : max(ranked, nextfloat(perfect + rounding))
+end
+
+"Whether a tree that is more than a leaf has as many constants as there are rows."
+function can_fit_anything(problem::Problem, tree::Tree)
+    constants = count(node -> node.kind == CONSTANT && !is_round(node), tree)
+    return constants >= max(effective_rows(problem) - problem.parameters, 1) && any(node -> node.kind == CALL, tree)
 end
 
 """
-To get onto the front, the tree must keep the rules and beat every simpler equation by the
-user's loss. Says whether it got in. Pass `known` if that loss, on the ranking rows, is at hand.
+To get onto the front, the tree must keep the rules and beat every simpler equation by the evidence, or
+where there is none to weigh, by the user's loss. Says whether it got in. Pass `known` if that loss, on the
+ranking rows, is at hand.
 """
 function propose!(job::Job, tree::Tree, known::Union{Nothing,Float64}=nothing)
     (; problem, archive) = job
@@ -69,14 +54,23 @@ function propose!(job::Job, tree::Tree, known::Union{Nothing,Float64}=nothing)
     bar > -Inf || return false
     loss = known === nothing ? score!(job, tree, bar) : known
     loss < bar || return false
-    return admit!(archive, problem.floor, Member(tree, size, loss, penalized_loss(job, tree, loss)))
+    member = Member(tree, size, loss, penalized_loss(job, tree, loss))
+    is_admitted = admit!(archive, problem.floor, member)
+    set_aside!(job.reserve, problem, archive, member)
+    return is_admitted
 end
+
+"The nats by which a tree may trail a simpler one in its fit alone and still be the better; and its least price a node."
+const HOPED_SAVING, LEAST_NODE_PRICE = 10.0, 2.0
 
 "Whether a tree of this loss might get in, if fitting its constants lowered its excess by the factor `gain`."
 function is_promising(job::Job, tree::Tree, loss::Float64, gain::Float64)
-    (; problem, archive) = job
-    bar = admission_threshold(archive, problem, complexity(problem, tree))
+    (; problem, archive), size = job, complexity(job.problem, tree)
+    bar = admission_threshold(archive, problem, size)
     isfinite(loss) && bar > -Inf || return false
     (bar == Inf || gain == Inf || is_within_rounding(problem, loss)) && return true
-    return penalized(problem, loss, complexity_penalty(problem, tree)) < penalized(problem, bar, gain)
+    weighs_evidence(problem) || return loss < penalized(problem, bar, gain)
+    rival = simpler_member(archive, size)::Member
+    hoped = max(worsened(problem, rival.loss, HOPED_SAVING), worsened(problem, bar, -LEAST_NODE_PRICE * length(tree)))
+    return loss < penalized(problem, hoped, gain)
 end

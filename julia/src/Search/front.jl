@@ -6,17 +6,20 @@ large table this takes passes over it; `search.archive` is free, but its losses 
 function front(search::SearchState, deadline::Deadline=NO_DEADLINE)
     (; problem, archive), result = search, Archive()
     floor, members = table_floor(problem), on_all_rows(search, archive, deadline)
-    is_law(member::Member) = member.penalized_loss == floor.perfect
-    has_law = any(is_law, members)
+    has_law = any(member -> is_law(problem, member), members)
     for member in members
         # Rounding alone orders the losses of a law and of what misses only its small rows.
-        has_law && !is_law(member) && is_within_rounding(floor, member.loss) && continue
-        ranked = is_law(member) ? member : Member(member.tree, member.complexity, member.loss)
+        has_law && !is_law(problem, member) && is_within_rounding(floor, member.loss) && continue
+        ranked = is_law(problem, member) ? member : Member(member.tree, member.complexity, member.loss)
         admit!(result, floor, ranked)
     end
-    filter!(entry -> any(member -> tree_hash(member.tree) == first(entry), archive), search.on_table)
+    wanted = tree_hash.(known_trees(search))
+    filter!(entry -> first(entry) in wanted, search.on_table)
     return result
 end
+
+"Whether a member that has been scored on all rows is exact on them."
+is_law(problem::Problem, member::Member) = member.penalized_loss == table_floor(problem).perfect
 
 function on_all_rows(search::SearchState, members::Vector{Member}, deadline::Deadline)
     (; problem, on_table) = search
@@ -49,7 +52,7 @@ end
 
 function is_exact_on_all_rows(search::SearchState, member::Member)
     is_exact(search.problem, member) || return false
-    return only(on_all_rows(search, [member], NO_DEADLINE)).penalized_loss == table_floor(search.problem).perfect
+    return is_law(search.problem, only(on_all_rows(search, [member], NO_DEADLINE)))
 end
 
 "Whether the fit is exact and has stopped getting shorter."
@@ -70,9 +73,9 @@ Whether the search can end because an equation meets `condition(loss, complexity
 once after each step. A regression first goes on for a little, and for longer if it is nearly exact.
 """
 function is_satisfied!(search::SearchState, @nospecialize(condition))
-    (; problem, archive) = search
+    (; problem, archive, reserve) = search
     meets(member::Member) = condition(member.loss, member.complexity)::Bool
-    if !any(member -> meets(member) && meets(only(on_all_rows(search, [member], NO_DEADLINE))), archive)
+    if !any(member -> meets(member) && meets(only(on_all_rows(search, [member], NO_DEADLINE))), [archive; reserve])
         search.satisfied_at = 0
         return false
     end

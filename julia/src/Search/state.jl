@@ -8,6 +8,7 @@ Base.@kwdef mutable struct SearchState
     const team::Any
     const islands::Vector{Island}
     const archive::Archive = Archive()
+    const reserve::Vector{Member} = Member[]
     "Trees that have yet to be tried for the archive, last first. Only a deadline leaves any."
     const guesses::Vector{Tree} = Tree[]
     steps::Int = 0
@@ -22,6 +23,11 @@ Base.@kwdef mutable struct SearchState
     audited_loss::Float64 = Inf
     "Members of the archive as fitted to all rows, by `tree_hash`."
     const on_table::Dict{UInt,Member} = Dict{UInt,Member}()
+    "The model of noise that `problem` is under."
+    const noise::Noise = NORMAL_NOISE
+    "The same search under the likeliest other noise, on some of these islands; and whether that noise has won."
+    noise_track::Union{Nothing,SearchState} = nothing
+    noise_has_won::Bool = false
 end
 
 "Iterations done so far."
@@ -37,12 +43,15 @@ function job_for(search::SearchState, index::Int, deadline::Deadline=NO_DEADLINE
 end
 
 "Merge one job's outcome. Jobs are merged in island order."
-function absorb!(search::SearchState, archive::Archive, evaluations::Int)
+absorb!(search::SearchState, job::Job) = absorb!(search, job.archive, job.reserve, job.evaluations)
+
+function absorb!(search::SearchState, archive::Archive, reserve::Vector{Member}, evaluations::Int)
     for member in archive
         if admit!(search.archive, search.problem.floor, member) && member === search.archive[end]
             search.improved_at = search.steps + 1
         end
     end
+    foreach(member -> set_aside!(search.reserve, search.problem, search.archive, member), reserve)
     search.evaluations += evaluations
     return nothing
 end
@@ -55,16 +64,17 @@ function take_guesses!(search::SearchState, deadline::Deadline=NO_DEADLINE)
         propose!(job, guess)
         tuned = obeys_rules(search.problem, guess) && !is_cut_short(job) ? optimize_constants(job, guess) : guess
         tuned == guess || propose!(job, tuned)
-        absorb!(search, job.archive, job.evaluations)
+        absorb!(search, job)
     end
     return search
 end
 
+known_trees(search::SearchState) = Tree[member.tree for member in [search.reserve; search.archive]]
+
 "Make the front's equations guesses, to be scored again."
 function withdraw_front!(search::SearchState)
-    append!(search.guesses, [member.tree for member in search.archive])
-    empty!(search.archive)
-    empty!(search.on_table)
+    append!(search.guesses, known_trees(search))
+    foreach(empty!, (search.archive, search.reserve, search.on_table))
     return search
 end
 

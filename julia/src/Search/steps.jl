@@ -8,7 +8,7 @@ function begin_front!(search::SearchState, deadline::Deadline)
         tree === nothing || propose!(job, is_cut_short(job) ? tree : optimize_constants(job, tree))
         isempty(job.archive) || break
     end
-    return absorb!(search, job.archive, job.evaluations)
+    return absorb!(search, job)
 end
 
 "The trees in a row that may lead to nothing, in the search for an exact equation's shortest spelling."
@@ -26,12 +26,14 @@ end
 function run_jobs!(search::SearchState, indices::Vector{Int}, deadline::Deadline, max_evaluations::Int)
     # Islands are the unit of parallelism; BLAS threads would only fight them.
     BLAS.set_num_threads(1)
-    if search.replanned_at == search.steps
-        search.islands[indices] = search.team(search.problem, length(search.islands))[indices]
+    renewed = filter(index -> search.steps in (search.replanned_at, track_of(search, index).replanned_at), indices)
+    if !isempty(renewed)
+        search.islands[renewed] = search.team(search.problem, length(search.islands))[renewed]
     end
     jobs = threaded_map(indices) do index
-        job = job_for(search, index, deadline, max_evaluations)
-        if index == 1 && has_exact(job) && search.improved_at >= search.steps && !is_cut_short(job)
+        track = track_of(search, index)
+        job = job_for(track, index, deadline, max_evaluations)
+        if index == 1 && has_exact(job) && track.improved_at >= search.steps && !is_cut_short(job)
             shorten_exact!(job)
         end
         is_over(job) || work!(search.islands[index], job)
@@ -43,15 +45,22 @@ end
 "Once every job's outcome is absorbed, end the step."
 function finish_step!(search::SearchState, deadline::Deadline)
     search.steps += 1
-    has_passed(deadline) || audit!(search, deadline)
+    track = search.noise_track
+    if track !== nothing
+        track.steps = search.steps
+        search.evaluations, track.evaluations = search.evaluations + track.evaluations, 0
+    end
+    has_passed(deadline) && return search
+    foreach(state -> audit!(state, deadline), track === nothing ? (search,) : (search, track))
+    follow_noise!(search, deadline)
     return search
 end
 
 "Give every island one job. `max_evaluations` caps this step."
 function step!(search::SearchState, deadline::Deadline=NO_DEADLINE; max_evaluations::Int=typemax(Int))
     take_guesses!(search, deadline)
-    for job in run_jobs!(search, collect(eachindex(search.islands)), deadline, max_evaluations)
-        absorb!(search, job.archive, job.evaluations)
+    for (index, job) in enumerate(run_jobs!(search, collect(eachindex(search.islands)), deadline, max_evaluations))
+        absorb!(track_of(search, index), job)
     end
     return finish_step!(search, deadline)
 end

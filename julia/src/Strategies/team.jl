@@ -20,7 +20,7 @@ restore(problem::Problem, state::AbstractDict) = restore(problem, team, state)
 
 function check_tuning(problem::Problem)
     isempty(problem.tuning) && return nothing
-    types = (Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings)
+    types = (Prices, Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings)
     known = [String(name) for S in types for name in fieldnames(S)]
     unknown = setdiff(keys(problem.tuning), known)
     return isempty(unknown) ? nothing : throw(InputError("tuning", "no strategy has the setting `$(first(unknown))`."))

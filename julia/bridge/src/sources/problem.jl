@@ -26,6 +26,7 @@ function build_problem(description::Request, X, y, weights; output::Int=1, is_la
     problem = invokelatest(
         Problem, dialect.language, data;
         loss, setting.rules, inputs, parameters, is_late,
+        noise=noise_prior(get(description, "noise", nothing)),
         substitute_part=template === nothing ? nothing : PartSubstitution(setting),
         nonnegative=nonnegative && search["nonnegative"]::Bool,
         tune_constants=search["tune_constants"]::Bool,
@@ -35,6 +36,12 @@ function build_problem(description::Request, X, y, weights; output::Int=1, is_la
     )::Problem
     invokelatest(compile_kernels, problem, trials)
     return problem
+end
+
+noise_prior(::Nothing) = NoisePrior()
+function noise_prior(given::Request)
+    possibility(key) = given[key] === nothing ? PERHAPS : given[key]::Bool ? ALWAYS : NEVER
+    return NoisePrior(possibility("relative"), possibility("robust"), given["absolute"]::Bool)
 end
 
 function compile_setting(description::Request, dialect::Dialect, bodies::Dict{Int,Tree}, output::Int)

@@ -7,19 +7,22 @@ function serve(::Val{:step}, request::Request)
     return report
 end
 
-deadline_of(request::Request) = Deadline(time() + request["seconds"]::Float64, STOP)
+function deadline_of(request::Request, grace::Float64=0.0)
+    return Deadline(time() + get(request, "seconds", Inf)::Float64 + grace, STOP)
+end
 
 "How far the search has come. Equations are included only if they have changed."
 function report!(run::Run)
     (; search, condition) = run
-    (; problem, archive) = search
+    track = leading_track(search)
+    (; problem, archive) = track
     report = Request("iterations" => iterations(search), "evaluations" => search.evaluations)
     report["finished"] = is_settled(search) || (!isnothing(condition) && meets(condition, search))
     if archive != run.reported
         run.reported = copy(archive)
         # On a large table the front costs a pass over all rows, so it waits to be asked for.
         if !is_sampled(problem)
-            report["front"] = front_rows(problem, front(search))
+            report["front"] = front_rows(problem, front(track))
         else
             report["leaders"] = front_rows(problem, archive)
         end
@@ -38,12 +41,11 @@ end
 "How far past the time limit the front's constants may still be fitted to all rows. Each gets one step in any case."
 const REFITTING_SECONDS = 1.0
 
-"The front on all rows, and the state to go on from."
+"The front on all rows, the findings, and the state to go on from."
 function serve(::Val{:results}, request::Request)
     (; search, fingerprint, evidence) = run_of(request)
     state = Request("search" => snapshot(search), "fingerprint" => fingerprint)
-    deadline = Deadline(time() + get(request, "seconds", Inf)::Float64 + REFITTING_SECONDS, STOP)
-    return Request("front" => assessed_rows(evidence, search.problem, front(search, deadline)), "state" => state)
+    return setindex!(results_of(evidence, search, deadline_of(request, REFITTING_SECONDS)), state, "state")
 end
 
 serve(::Val{:failures}, ::Request) = String[text for run in RUNS for text in failures(run.search.problem)]

@@ -6,13 +6,13 @@ serve(::Val{:briefing}, request::Request) = briefing(take_guesses!(run_of(reques
 
 serve(::Val{:count_islands}, request::Request) = length(run_of(request).search.islands)
 
-"Run the jobs of `islands` for the step in `briefing`. Gives each one's finds and evaluations."
+"Run the jobs of `islands` for the step in `briefing`. Gives each one's finds, reserve and evaluations."
 function serve(::Val{:jobs}, request::Request)
     search = follow!(run_of(request).search, request["briefing"]::Request)
     jobs = run_jobs!(search, islands_of(request), deadline_of(request), request["evaluations"]::Int)
-    return map(jobs) do job
-        finds = filter(!in(search.archive), job.archive)
-        Any[to_plain(search.problem.language, finds), job.evaluations]
+    return map(islands_of(request), jobs) do index, job
+        finds = filter(!in(track_of(search, index).archive), job.archive)
+        Any[to_plain(search.problem.language, finds), to_plain(search.problem.language, job.reserve), job.evaluations]
     end
 end
 
@@ -20,10 +20,11 @@ end
 function serve(::Val{:merge}, request::Request)
     run = run_of(request)
     search = run.search
-    for (finds, evaluations) in request["outcomes"]::Vector{Any}
-        absorb!(search, members_from_plain(search.problem.language, finds), evaluations::Int)
+    members(rows) = members_from_plain(search.problem.language, rows::Vector{Any})
+    for (index, (finds, reserve, evaluations)) in enumerate(request["outcomes"]::Vector{Any})
+        absorb!(track_of(search, index), members(finds), members(reserve), evaluations::Int)
     end
-    finish_step!(search, Deadline(time() + get(request, "seconds", Inf)::Float64, STOP))
+    finish_step!(search, deadline_of(request))
     return report!(run)
 end
 

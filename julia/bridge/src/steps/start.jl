@@ -33,7 +33,8 @@ function serve(::Val{:start}, request::Request)
         identity = Int(fingerprint(Any[y, weights, output["guesses"]], common))
         deadline = deadline_in(request["seconds"]::Float64 + GRACE_SECONDS)
         search, continues = invokelatest(begin_search, problem, request, output, identity, deadline, notices)
-        push!(RUNS, Run(search, invokelatest(early_stop, description), identity, Evidence(request, index), Archive()))
+        evidence = invokelatest(Evidence, request, index, problem)::Evidence
+        push!(RUNS, Run(search, invokelatest(early_stop, description), identity, evidence, Archive()))
         push!(reports, setindex!(invokelatest(report!, RUNS[end])::Request, continues, "continues"))
     end
     return Request("reports" => reports, "notices" => notices, "compiling" => compile_seconds() - compiling)

@@ -1,4 +1,5 @@
 include("figures.jl")
+include("results.jl")
 include("start.jl")
 include("advance.jl")
 include("shares.jl")

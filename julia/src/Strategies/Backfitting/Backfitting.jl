@@ -4,8 +4,8 @@ module Backfitting
 using ..Expressions: CONSTANT, Hardware, Language, Node, Tree, argument_spans, constant, from_plain, guarded
 using ..Expressions: has_arithmetic, is_real, parameter, span, spliced, tree_spans
 using ..Losses: SquaredError
-using ..Problems: Casewise, Composite, Dataset, Problem, Scorer, complexity, has_targets, is_one_tree, is_template
-using ..Problems: obeys_rules, shared
+using ..Problems: Casewise, Composite, Dataset, Problem, Scorer, as_least_squares, complexity, has_targets, is_one_tree
+using ..Problems: is_template, loss_of, obeys_rules, shared
 using ..Jobs: FITTING_ROWS, ITERATION_WORK, Island, Job, MOST_CASES, admission_threshold, is_cut_short, is_over
 using ..Jobs: leading_data, on_credit, prediction_work, score!, settings, spend!
 using ..Optimize: Targets, least_squares, optimize_constants

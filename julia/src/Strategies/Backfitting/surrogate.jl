@@ -23,7 +23,8 @@ end
 function surrogate(problem::Problem, base::Tree, hole::Int)
     data = leading_data(problem, FITTING_ROWS)
     is_template(problem) || return shared(() -> regression_on(problem, data), problem, :surrogate)::Problem
-    wanted = wanted_of_hole(problem, base, data, hole)
+    loss = something(loss_of(problem.criterion), SquaredError())
+    wanted = wanted_of_hole(problem, base, as_least_squares(loss, data), hole)
     return wanted === nothing ? nothing : regression_on(problem, wanted)
 end
 

@@ -128,20 +128,22 @@ end
 
 "Run a call. A filling that it fails on turns invalid, and the rest go on."
 function run_each!(batch::Batch, pattern::Tree, position::Int)
-    (; language, frame) = batch
+    # The closures read `batch.frame`, since one over a value of unknown type is built at run time.
+    (; language) = batch
     operator = language.operators[pattern[position].index]
     function succeeds(range)
-        aim!(frame, batch, pattern, position, range)
-        ran = guarded(() -> (run_unchecked!(operator, frame); true), language, operator.name) !== nothing
+        aim!(batch.frame, batch, pattern, position, range)
+        ran = guarded(() -> (run_unchecked!(operator, batch.frame); true), language, operator.name) !== nothing
         batch.work += ran ? 0 : THROW_WORK
         return ran
     end
     if !succeeds(1:(batch.count))
         foreach(i -> batch.valid[i] = batch.valid[i] && succeeds(i:i), 1:(batch.count))
-        aim!(frame, batch, pattern, position, 1:(batch.count))
+        aim!(batch.frame, batch, pattern, position, 1:(batch.count))
     end
-    if guarded(() -> mark_invalid!(frame, batch.valid, language.domain.is_valid), language, "is_valid") === nothing
-        mark_invalid!(frame, fill!(batch.valid, false), nothing)
+    mark() = mark_invalid!(batch.frame, batch.valid, language.domain.is_valid)
+    if guarded(mark, language, "is_valid") === nothing
+        mark_invalid!(batch.frame, fill!(batch.valid, false), nothing)
     end
     return nothing
 end
@@ -165,10 +167,10 @@ end
 "The loss of each result against one row of `data`. Those not reached by the deadline get Inf."
 function losses!(batch::Batch, @nospecialize(results), job::Job, @nospecialize(data::Dataset), row::Int)
     batch.losses[1:(batch.count)] .= Inf
-    cursor = Ref(0)
+    cursor, untyped = Ref(0), Any[results, job.problem.criterion.loss, data]
     while cursor[] < batch.count && !has_passed(job.deadline)
         ran = guarded(batch.language, "loss") do
-            some_losses!(batch, results, job.problem.criterion.loss, data, Ref(row), cursor)
+            some_losses!(batch, untyped[1], untyped[2], untyped[3], Ref(row), cursor)
         end
         batch.work += ran === nothing ? THROW_WORK : 0
     end

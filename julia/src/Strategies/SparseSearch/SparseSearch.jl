@@ -6,21 +6,9 @@ module SparseSearch
 
 using LinearAlgebra: dot, mul!
 using Random: Xoshiro, randperm, shuffle!
-using ..Expressions: @code_str, Language, Node, Tree, fold, guarded, real_power, tree_hash, vector_cos, vector_log
-using ..Expressions: vector_sin
+using ..Expressions: @code_str, Language, Node, Tree, fold, guarded, is_round, real_power, tree_hash, vector_cos
+using ..Expressions: vector_log, vector_sin
 using ..Evaluation: backward!, forward!, jacobian_column
-using ..Losses: SquaredError, has_slope, is_reweighable
-using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, borrowing, cap_excess, complexity
-using ..Problems: dimension_of, excess, is_consistent, is_well_formed, is_within_rounding, obeys_rules, predictions
-using ..Problems: ranking_rows, relative_weights, shared, subsample, tuned, with_weights
-using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
-using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
-using ..Jobs: with_time_to_finish
-using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
-using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
-using ..Inference: POLE_PENALTY, crosses_pole
-using ..Spelling: shortest_spelling
-using ..Search: is_promising, propose!
 using ..Formulas: APPLIED, COLUMN, FULL_MASK, Factor, GROUP, LOG_COEFFICIENT, OperatorSet, POWER, Program, REAL_POWERS
 using ..Formulas: Slot, Sum, Term, all_factors, all_sums, all_terms, applied, applies, base_key, called!, clone
 using ..Formulas: code_at, column, compile!, divide_through!, dormant_column, each_factor, expand!, factor_out!
@@ -29,6 +17,20 @@ using ..Formulas: has_real_powers, is_constant, is_expandable, is_free, is_logar
 using ..Formulas: mask_of, masked, merge_logarithms!, monomial, nearest_plain_power, normalize!, number, offers
 using ..Formulas: properties_at, push_inside!, raised, release!, rough_size, scale!, settle!, shift_phase!
 using ..Formulas: split_logarithm!, sum_from_plain, sum_key, term, tree_of, used_columns, write_back!
+using ..Losses: RelativeLoss, SquaredError, has_slope, is_reweighable
+using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, as_floats, as_least_squares
+using ..Problems: borrowing, cap_excess, complexity, dimension_of, excess, is_consistent, is_well_formed
+using ..Problems: is_within_rounding, obeys_rules, predictions, ranking_rows, relative_weights, shared, subsample
+using ..Problems: tuned, with_weights
+using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
+using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
+using ..Jobs: with_time_to_finish
+using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
+using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
+using ..Inference: Bill, POLE_PENALTY, crosses_pole, form_price, formula_price, lacks_phase, operator_set
+using ..Inference: weighs_evidence
+using ..Spelling: shortest_spelling
+using ..Search: is_promising, propose!
 import ..Expressions: to_plain
 import ..Evaluation: load!
 import ..Problems: row_count
@@ -60,6 +62,7 @@ include("population.jl")
 include("restarts.jl")
 include("weak_terms.jl")
 include("island.jl")
+include("restating.jl")
 include("proposing.jl")
 include("saving.jl")
 

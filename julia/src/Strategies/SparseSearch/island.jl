@@ -160,9 +160,20 @@ function keep_if_worthy!(island::SparseIsland, space::Workspace, formula::Sum, l
     if is_law && loss < least_loss(population, size)
         formula, size = shortened(space, formula, size, restart.weighting == OWN_SCALE ? OWN_SCALE : AS_GIVEN)
     end
-    candidate = Candidate(formula, size, loss)
+    candidate = Candidate(formula, size, is_at_floor(space, loss) ? loss : priced_loss(space, formula, size, loss))
     if size <= allowance && enter!(population, candidate, space.priors.most_betters)
         note_progress!(restart, candidate, space.priors)
     end
     return nothing
+end
+
+"""
+The loss, made worse as far as the formula's price is above the usual for its size. On few rows, odd forms that fit
+the noise would otherwise crowd out the law.
+"""
+function priced_loss(space::Workspace, formula::Sum, size::Int, loss::Float64)
+    (; priors, bill, problem) = space
+    nats = formula_price(bill, formula, problem.inputs[1]) + priors.constant_price * length(bill.terms)
+    priced = loss * exp(2priors.price_weight * (nats - priors.usual_node_price * size) / (row_count(space) + 4))
+    return max(priced, nextfloat(floored_excess(sample_of(space), -Inf)))
 end

@@ -45,6 +45,10 @@ Base.@kwdef mutable struct Priors
     "Selection: the range of the tournament's size, and of its price of a node beside the usual one."
     tournament::UnitRange{Int} = 2:8
     selection_price::NTuple{2,Float64} = (0.1, 2.5)
+    "How far a formula's price counts beside its loss; the nats of a coefficient's precision; and those of a usual node."
+    price_weight::Float64 = 1.0
+    constant_price::Float64 = 3.0
+    usual_node_price::Float64 = 1.5
     "A candidate leaves the population once this many outdo it."
     most_betters::Int = 3
     "How many formulas lend weight to their columns, and the share of all weight that a column gets from all of them."

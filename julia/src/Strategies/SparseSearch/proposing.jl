@@ -3,7 +3,8 @@ function submit!(island::SparseIsland, space::Workspace, job::Job)
     (; problem), (; population, restart), (; priors) = job, island, space
     # Squared error stands in for a distance, but says nothing of what fitting gains under another kind of loss.
     is_comparable = problem.floor.rounding > 0 || sample_of(space).loss === problem.criterion.loss
-    source = restart.weighting != AS_GIVEN ? 1 : restart.level == top_level(problem) ? 2 : 3
+    is_as_ranked = restart.level == top_level(problem) && !(problem.criterion.loss isa RelativeLoss)
+    source = restart.weighting != AS_GIVEN ? 1 : is_as_ranked ? 2 : 3
     gain = is_comparable ? priors.hoped_gain[source] : Inf
     for candidate in sort(population; by=c -> cost(c, priors.progress_price))
         has_passed(job.deadline) && !isempty(job.archive) && !is_at_floor(space, candidate.loss) && continue
@@ -12,7 +13,7 @@ function submit!(island::SparseIsland, space::Workspace, job::Job)
         candidate.loss <= priors.proposing_slack * least_loss(population, candidate.size) || continue
         tree = promising_tree(job, answer_tree(space, candidate.formula)::Tree, gain)
         tree === nothing && continue
-        propose!(job, optimize_constants(job, tree))
+        propose_fitted!(job, space, tree)
         restart.promising |= 3candidate.size > problem.rules.maxsize
     end
 end

@@ -21,14 +21,16 @@ end
 
 """
 The rows of a level. Relative weights let rows with small targets show the structure too. Without
-them, the levels after the first use the user's loss, if it has a floor and a slope.
+them, the levels after the first use the user's loss, if it has a floor and a slope. Weights stand in
+for a relative loss, so that linear constants are still solved for.
 """
 function level_sample(problem::Problem, level::Int, weighting::Weighting)
     return shared(problem, (:level, level, weighting)) do
         data, (; loss) = level_data(problem, level), problem.criterion
         if weighting == AS_GIVEN
             uses_own = problem.floor.fits_noise && has_slope(loss, data.y) && level >= min(2, top_level(problem))
-            return Sample(problem, data, uses_own ? loss : SquaredError())
+            uses_own && !(loss isa RelativeLoss) && return Sample(problem, data, loss)
+            return Sample(problem, as_least_squares(loss, data), SquaredError())
         end
         least = weighting == RELATIVE ? priors(problem).relative_floor : 0.0
         return Sample(problem, with_weights(data, relative_weights(data, least)), SquaredError())

@@ -11,22 +11,16 @@ end
 function add_weak_terms!(job::Job)
     with_workspace(job.problem, job.rng, top_level(job.problem); job.deadline) do space
         while !is_cut_short(job) && !has_exact(job)
-            base = most_probable(job)
+            base = job.archive[end]
             formula = formula_of(space.ops, base.tree)
             for weak in weak_terms(job, space, base.tree)
                 tree = answer_tree(space, normalize!(space.ops, [clone(formula); weak]))
                 tree !== nothing && obeys_rules(job.problem, tree) && propose!(job, optimize_constants(job, tree))
             end
-            most_probable(job) === base && break
+            job.archive[end] === base && break
         end
         spend!(job, space.fitter)
     end
-end
-
-function most_probable(job::Job)
-    (; problem), rows = job, ranking_rows(job.problem)
-    price = priors(problem).weak_node_price
-    return argmin(member -> rows / 2 * log(excess(problem, member.loss)) + price * member.complexity, job.archive)
 end
 
 "The few basic terms that most improve a tree on the ranking rows, if they pay for their nodes."
@@ -36,7 +30,7 @@ function weak_terms(job::Job, space::Workspace, tree::Tree)
     (linearized === nothing || fitted === nothing) && return Term[]
     # The subsample is enough to tell how much of each feature the tree's own constants can mimic.
     project!(space.qr, block.values, first(linearized))
-    (; lengths, spanned), data = space.qr, job.problem.ranking_data
+    (; lengths, spanned), data = space.qr, as_least_squares(job.problem.criterion.loss, job.problem.ranking_data)
     residuals = as_floats(data.y) - fitted
     weights = something(data.weights::Union{Nothing,Vector{Float64}}, ones(length(fitted)))
     pulls = residuals .* weights ./ sum(weights)
@@ -52,8 +46,6 @@ function weak_terms(job::Job, space::Workspace, tree::Tree)
     end
     return last.(first(sort!(found; by=first, rev=true), space.priors.weak_terms))
 end
-
-as_floats(@nospecialize values) = convert(Vector{Float64}, values)::Vector{Float64}
 
 function values_on_ranking(job::Job, tree::Tree)
     spend!(job, 2prediction_work(job.problem, tree, ranking_rows(job.problem)), 1)

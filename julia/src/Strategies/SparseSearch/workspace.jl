@@ -8,17 +8,12 @@ struct Workspace
     level::Int
     fitter::Fitter
     program::Program
+    bill::Bill
     "Running sums of the chance of drawing each column."
     column_odds::Vector{Float64}
     qr::IncrementalQR
     "How many of the dictionary's random blocks are in use."
     open_blocks::Int
-end
-
-function operator_set(problem::Problem)
-    return shared(problem, :operator_set) do
-        OperatorSet(problem.language, Bool[all(>(0), x) for x in problem.ranking_data.columns])
-    end::OperatorSet
 end
 
 function with_workspace(
@@ -30,7 +25,7 @@ function with_workspace(
     blocks = min(numbers.most_blocks[level], 4 + 2step)
     return with_fitter(problem, level_sample(problem, level, weighting)) do fitter
         borrowing(() -> IncrementalQR(row_count(fitter)), IncrementalQR, problem.memo, level) do qr
-            f(Workspace(problem, numbers, ops, rng, deadline, level, fitter, Program(ops), odds, qr, blocks))
+            f(Workspace(problem, numbers, ops, rng, deadline, level, fitter, Program(ops), Bill(problem), odds, qr, blocks))
         end
     end
 end

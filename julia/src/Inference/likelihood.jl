@@ -1,0 +1,54 @@
+"""
+How a mean loss becomes a negative log-likelihood of each row, up to a constant. A subtype provides
+`row_nats(likelihood, loss)`, its inverse `loss_with(likelihood, nats)`, and its derivative `steepness`.
+"""
+abstract type Likelihood end
+
+"The size of the noise is whatever the fit leaves. That holds for squares, and nearly for any distance or deviance."
+struct UnknownScale <: Likelihood
+    perfect::Float64
+end
+
+row_nats(likelihood::UnknownScale, loss::Float64) = log(abs(loss - likelihood.perfect) + floatmin(Float64)) / 2
+loss_with(likelihood::UnknownScale, nats::Float64) = likelihood.perfect + exp(2nats)
+steepness(likelihood::UnknownScale, loss::Float64) = 0.5 / (abs(loss - likelihood.perfect) + floatmin(Float64))
+
+"Stated errors lead one to expect this loss. A larger one shows that they are understated, and sets its own scale."
+struct KnownScale <: Likelihood
+    expected::Float64
+end
+
+function row_nats(likelihood::KnownScale, loss::Float64)
+    ratio = loss / likelihood.expected
+    return (ratio < 1 ? ratio : 1 + log(ratio)) / 2
+end
+loss_with(likelihood::KnownScale, nats::Float64) = likelihood.expected * (2nats < 1 ? 2nats : exp(2nats - 1))
+steepness(likelihood::KnownScale, loss::Float64) = 0.5 / max(loss, likelihood.expected)
+
+"The loss is a negative log-likelihood already."
+struct GivenLikelihood <: Likelihood end
+
+row_nats(::GivenLikelihood, loss::Float64) = loss
+loss_with(::GivenLikelihood, nats::Float64) = nats
+steepness(::GivenLikelihood, ::Float64) = 1.0
+
+"A loss is taken for a likelihood if it has no floor, or if it is on a link's scale and its targets are labels."
+function likelihood(problem::Problem, floor::Floor=problem.floor)
+    (; data, criterion), is_linked = problem, loss_of(problem.criterion) isa LinkedLoss
+    has_labels() = shared(() -> length(unique(value_hashes(data.y)::Vector{UInt})) <= 2, problem, :has_labels)::Bool
+    (!isfinite(floor.perfect) || (is_linked && has_labels())) && return GivenLikelihood()
+    problem.noise.is_absolute || return UnknownScale(floor.perfect)
+    return KnownScale(shared(() -> weighted_rows(data) / total_weight(data), problem, :expected_loss)::Float64)
+end
+
+"Whether the loss measures a fit to real numbers, which a larger tree can improve by chance."
+weighs_evidence(problem::Problem) = problem.floor.fits_noise || loss_of(problem.criterion) isa LinkedLoss
+
+effective_rows(problem::Problem) = shared(() -> weighted_rows(problem.ranking_data), problem, :effective_rows)::Int
+table_rows(problem::Problem) = shared(() -> weighted_rows(problem.data), problem, :table_rows)::Int
+
+"The loss that is less likely than `loss` by so many nats, on the ranking rows."
+function worsened(problem::Problem, loss::Float64, nats::Float64)
+    measure = likelihood(problem)
+    return loss_with(measure, row_nats(measure, loss) + nats / effective_rows(problem))
+end

@@ -1,0 +1,104 @@
+# A search that has left out rows as outliers cannot see a feature that lies in them, and one under normal noise
+# cannot see past outliers. So both go on, each with a front of its own, and the evidence shares out the islands.
+
+"The search whose problem and front an island works on."
+function track_of(search::SearchState, index::Int)
+    is_on_noise = search.noise_has_won ? index % 8 != 0 : index % 4 == 2
+    return is_on_noise ? something(search.noise_track, search) : search
+end
+
+"The search under the noise that the data favour so far."
+leading_track(search::SearchState) = search.noise_has_won ? search.noise_track::SearchState : search
+
+"A track under `noise` with no front yet."
+function blank_track(search::SearchState, noise::Noise)
+    (; problem, seed, team, islands, steps) = search
+    return SearchState(; problem=under(noise, problem), noise, seed, team, islands, steps, replanned_at=steps)
+end
+
+"A track under `noise` that begins from all that the search knows, and from `fitted`."
+function new_track(search::SearchState, noise::Noise, fitted::Tree, deadline::Deadline)
+    track, old = blank_track(search, noise), search.noise_track
+    append!(track.guesses, old === nothing ? known_trees(search) : [Tree[m.tree for m in search.archive]; known_trees(old)])
+    push!(track.guesses, fitted)
+    begin_front!(track, deadline)
+    take_guesses!(track, with_time_to_finish(deadline))
+    empty!(track.guesses)
+    return track
+end
+
+"Noise is weighed after steps 2, 3, 4, 6, 8, 12, and so on."
+is_weighing_step(steps::Int) = steps > 1 && (ispow2(steps) || (steps % 3 == 0 && ispow2(steps ÷ 3)))
+
+"Starting islands anew is worth this many nats."
+const LEAST_NOISE_GAIN = 4.0
+
+"After a step, let each track try the other's new leader, and weigh the noise if that is due."
+function follow_noise!(search::SearchState, deadline::Deadline)
+    track = search.noise_track
+    for (from, to) in (track === nothing ? () : ((track, search), (search, track)))
+        from.improved_at == search.steps && !isempty(from.archive) || continue
+        push!(to.guesses, from.archive[end].tree)
+        take_guesses!(to, deadline)
+    end
+    if is_solved(search)
+        set_noise_track!(search, nothing, false)
+    elseif is_weighing_step(search.steps)
+        set_noise_track!(search, weighed_noise(search, LEAST_NOISE_GAIN, deadline; explores=true)...)
+    end
+    return nothing
+end
+
+is_solved(search::SearchState) = !isempty(search.archive) && is_exact(search.problem, search.archive[end])
+
+function set_noise_track!(search::SearchState, track::Union{Nothing,SearchState}, has_won::Bool)
+    # An island that returns to the plain problem has members that were scored on the other.
+    if search.noise_track !== nothing && (track === nothing || has_won < search.noise_has_won)
+        search.replanned_at = search.steps
+    elseif track !== nothing && has_won > search.noise_has_won
+        track.replanned_at = search.steps
+    end
+    search.noise_track, search.noise_has_won = track, has_won
+    return nothing
+end
+
+"""
+Each track's best equation, and two simpler ones. The best under normal noise may have bent to an outlier,
+which only an equation too stiff to do so shows.
+"""
+function witnesses(search::SearchState)
+    (; archive), track = search, search.noise_track
+    members = Member[archive[end], archive[cld(2end, 3)], archive[cld(end, 3)]]
+    track === nothing || isempty(track.archive) || push!(members, track.archive[end])
+    return unique!(tree_hash, Tree[member.tree for member in members])
+end
+
+"""
+The track for the likeliest noise that is not normal, or `nothing`, and whether that noise has won. The present
+track stays unless another gains `least_gain` nats. If the search `explores`, outliers that only a poorer equation
+shows get a track too. The search is left as it is.
+"""
+function weighed_noise(search::SearchState, least_gain::Float64, deadline::Deadline; explores::Bool=false)
+    (; problem), present = search, search.noise_track
+    is_open(problem.noise) && !isempty(search.archive) || return nothing, false
+    study = Study(problem)
+    by_witness = Vector{Vector{Account}}(threaded_map(tree -> accounts_of(study, tree), witnesses(search)))
+    best = best_account(study, reduce(vcat, by_witness))
+    has_won = best !== nothing && !is_normal(best.noise)
+    if !has_won
+        views = Union{Nothing,Account}[best_account(study, accounts) for accounts in by_witness if explores]
+        doubts = Account[view for view in views if view !== nothing && !isempty(view.noise.outliers)]
+        isempty(doubts) && return nothing, false
+        best = argmin(nats_of, doubts)
+    end
+    noise = table_noise(problem, best)
+    if present !== nothing && !isempty(present.archive)
+        standing = account_under(study, present.archive[end].tree, present.noise)
+        is_as_good = standing !== nothing && standing.nats <= best.nats + least_gain
+        (noise == present.noise || (is_as_good && is_same_kind(noise, present.noise))) && return present, has_won
+    end
+    track = new_track(search, noise, best.tree, deadline)
+    return isempty(track.archive) ? (nothing, false) : (track, has_won)
+end
+
+is_same_kind(a::Noise, b::Noise) = (a.loss isa SquaredError) == (b.loss isa SquaredError) && isempty(a.outliers) == isempty(b.outliers)

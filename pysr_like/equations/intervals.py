@@ -1,0 +1,98 @@
+"""Prediction intervals, from the core's figures for the scatter, the constants and the rivals."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtr, ndtri, stdtrit
+
+from .equation import Equation
+from .front import Front, Row
+
+Floats = NDArray[np.float64]
+
+# A rival of less weight cannot move the ends of a usual interval.
+LEAST_WEIGHT = 0.005
+HALVINGS = 14
+# The constants' slopes are taken over this share of their errors, by the precision of the floats.
+STEPS = {"float64": 1e-3, "float32": 0.1}
+
+
+def weighed_forms(front: Front) -> tuple[list[Row], Floats]:
+    """The most probable row and its rivals, and the probability of each among them."""
+    rows: list[Row] = [min(front.rows, key=lambda row: row["mdl"]), *front.conclusion.rivals]
+    # After `denoise`, the rows as measured may favour one of the rivals.
+    rows = sorted({str(row["tree"]): row for row in rows}.values(), key=lambda row: row["mdl"])
+    odds = np.exp([rows[0]["mdl"] - row["mdl"] for row in rows])
+    return rows, odds / odds.sum()
+
+
+def prediction_interval(
+    front: Front, position: int, X: Any, level: float, sigma: Floats | None = None
+) -> Floats:
+    """A low and a high for each row. Rivals count only for the most probable equation."""
+    chosen, noise = front.row(position), front.conclusion.noise
+    rows, weights = weighed_forms(front) if "mdl" in chosen else ([], np.ones(0))
+    if not rows or rows[0]["tree"] != chosen["tree"]:
+        rows, weights = [chosen], np.ones(1)
+    if noise:
+        # New rows have outliers too, which no interval holds.
+        level = min(level / (1 - len(noise.outliers) / noise.rows), 1 - (1 - level) / 10)
+    tail, is_log = (1 - level) / 2, noise is not None and noise.loss == "log"
+    kept = [
+        i for i, row in enumerate(rows) if weights[i] > LEAST_WEIGHT and "covariance_root" in row
+    ]
+    with np.errstate(all="ignore"):
+        spreads = [_spread(front, rows[i], X, tail, sigma) for i in kept]
+        centres, scales = (np.array(part) for part in zip(*spreads, strict=True))
+        signs = np.sign(centres[0])
+        if is_log:
+            centres, scales = np.log(centres * signs), scales / np.abs(centres)
+        ends = np.column_stack(
+            [_quantile(centres, scales, weights[kept], q) for q in (tail, 1 - tail)]
+        )
+        return np.sort(signs[:, None] * np.exp(ends)) if is_log else ends
+
+
+def noise_deviation(row: Row, predictions: Floats) -> Floats:
+    """The standard deviation of the noise about each prediction."""
+    deviation, floor = row["scatter"]["deviation"], row["scatter"]["floor"]
+    sizes = np.hypot(predictions, floor) if np.isfinite(floor) else np.ones_like(predictions)
+    return np.asarray(deviation * sizes)
+
+
+def _spread(
+    front: Front, row: Row, X: Any, tail: float, sigma: Floats | None
+) -> tuple[Floats, Floats]:
+    """One equation's predictions, and the scales of normals that have its Student's t's `tail`."""
+    equation, noise = Equation(row["tree"], front.vocabulary), front.conclusion.noise
+    values, step = equation(X).astype(float), STEPS[front.vocabulary.dtype]
+    variances = (noise_deviation(row, values) if sigma is None else sigma) ** 2
+    for direction in np.transpose(row["covariance_root"]):
+        moves = (step * direction, -step * direction)
+        above, below = (equation.with_constants(equation.constants + move)(X) for move in moves)
+        variances = variances + ((above - below) / (2 * step)) ** 2
+    is_known = noise is not None and noise.is_absolute
+    widening = 1 if is_known else stdtrit(row["degrees_of_freedom"], tail) / ndtri(tail)
+    return values, widening * np.sqrt(variances)
+
+
+def _quantile(
+    centres: Floats, scales: Floats, weights: Sequence[float] | Floats, share: float
+) -> Floats:
+    """Of a mixture of normals, for each column. A rival that has no value there drops out."""
+    own = centres + ndtri(share) * scales
+    is_defined = ~np.isnan(own)
+    shares = is_defined * np.reshape(weights, (-1, 1))
+    shares /= shares.sum(axis=0)
+    # It lies among those of the parts. Halving on a log scale is safe from a wild rival.
+    low, high = np.fmin.reduce(own), np.fmax.reduce(own)
+    unit = np.where(scales[0] > 0, scales[0], 1.0)
+    low, high = (np.arcsinh((end - own[0]) / unit) for end in (low, high))
+    for _ in range(HALVINGS * (len(own) > 1)):
+        middle = (low + high) / 2
+        below = ndtr((own[0] + unit * np.sinh(middle) - centres) / scales)
+        is_low = np.sum(shares * below, axis=0, where=is_defined) < share
+        low, high = np.where(is_low, middle, low), np.where(is_low, high, middle)
+    return np.where(np.isinf(own[0]), own[0], own[0] + unit * np.sinh((low + high) / 2))

@@ -1,0 +1,65 @@
+"""The model of noise that a fit was made under."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.schema import Description, Noise
+
+
+@dataclass(frozen=True)
+class NoiseModel:
+    # "squared", "log" or "relative", and the floor of the last.
+    loss: str
+    floor: float
+    is_robust: bool
+    # Positions among the `rows` that were fitted.
+    outliers: Sequence[int]
+    rows: int
+    # Whether the data chose this model, whether the rows had weights, and whether `sigma` set them.
+    is_inferred: bool
+    is_weighted: bool
+    is_absolute: bool
+
+    @classmethod
+    def of(cls, description: Description, found: Noise | None) -> "NoiseModel | None":
+        prior = description.get("noise")
+        if prior is None or found is None:
+            return None
+        return cls(
+            found["loss"],
+            found["floor"],
+            bool(prior["robust"] or found["outliers"]),
+            found["outliers"],
+            found["rows"],
+            is_inferred=prior["relative"] is None,
+            is_weighted=description["weighted"],
+            is_absolute=prior["absolute"],
+        )
+
+    @property
+    def name(self) -> str:
+        """As the parameter `noise` takes it."""
+        kinds = ["relative"] * (self.loss != "squared") + ["robust"] * self.is_robust
+        return "+".join(kinds) or "normal"
+
+    @property
+    def is_outlier(self) -> NDArray[np.bool_]:
+        mask = np.zeros(self.rows, bool)
+        mask[list(self.outliers)] = True
+        return mask
+
+    @property
+    def loss_name(self) -> str:
+        """What the column `loss` holds, in full, so that it can be worked out from `predict`."""
+        floor = f" + {self.floor:g}^2"
+        size = f"(prediction^2{floor})^2 * (y^2{floor})" if self.floor else "prediction^4 * y^2"
+        name = {
+            "squared": "squared error",
+            "log": "of log(y / prediction)^2",
+            "relative": f"of (y - prediction)^2 / cbrt({size})",
+        }[self.loss]
+        rows = ", without the outliers" if self.outliers else ""
+        return f"{'weighted ' * self.is_weighted}mean {name}{rows}"

@@ -1,0 +1,79 @@
+"""What a printed model says around its table."""
+
+from typing import Any
+
+import numpy as np
+
+from ..equations import Equation, Front
+from ..equations.digits import rounded, written
+from ..equations.display import number_text
+from ..equations.text import quote
+from .diagnosis import serious_findings
+
+LISTED_OUTLIERS = 8
+# A rival within this many nats is at least a twentieth as probable as the pick.
+CLOSE_RIVAL_NATS = 3.0
+
+
+def answer(front: Front, position: int) -> str:
+    text = written(front.equation(position), front.row(position))
+    return text if front.vocabulary.template else f"{quote(front.conclusion.target)} = {text}"
+
+
+def lines_above(front: Front, position: int) -> list[str]:
+    """What belongs with the answer: its noise, and whether it has close rivals."""
+    row = front.row(position)
+    return [line for line in (_noise_line(front, row), _rivals_line(front, row)) if line]
+
+
+def lines_below(front: Front, position: int | None) -> list[str]:
+    noise = front.conclusion.noise
+    lines = [f"loss is the {noise.loss_name}."] if noise else []
+    for given, fit in front.conclusion.guesses:
+        guess = rounded(Equation(given, front.vocabulary), 6)
+        if fit is None:
+            lines.append(f"The guess {guess} has no value on some row.")
+            continue
+        lengths = front.figures([fit]).get("mdl", ())
+        figures = f"loss {fit['loss']:.4g}" + "".join(f" and mdl {mdl:.1f}" for mdl in lengths)
+        fitted = written(Equation(fit["tree"], front.vocabulary), fit)
+        lines.append(f"The guess {guess} fits as {fitted}, with {figures}.")
+    findings = [] if position is None else serious_findings(front, position)
+    return lines + [f"Warning: {finding}" for finding in findings]
+
+
+def _noise_line(front: Front, row: Any) -> str | None:
+    noise = front.conclusion.noise
+    if noise is None or "scatter" not in row:
+        return None
+    deviation, floor = row["scatter"]["deviation"], row["scatter"]["floor"]
+    if noise.is_absolute:
+        size = (
+            f"as given; χ² is {row['chi2']:.1f} for {row['degrees_of_freedom']} degrees of freedom"
+        )
+    elif row["exact"]:
+        size = "the fit is exact" + " on the other rows" * bool(noise.outliers)
+    elif not np.isfinite(deviation):
+        size = "too few rows to tell its size"
+    elif noise.loss == "squared":
+        size = f"root mean square {number_text(np.sqrt(row['loss']), 2)}"
+    else:
+        least = f", and at least {number_text(deviation * floor, 2)}" if floor else ""
+        size = f"{number_text(100 * deviation, 2)}% of the value{least}"
+    return f"Noise: {noise.name}; {size}{_outliers_text(list(noise.outliers))}."
+
+
+def _outliers_text(rows: list[int]) -> str:
+    if len(rows) < 2:
+        return "".join(f"; row {row} is left out as an outlier" for row in rows)
+    listed = ", ".join(map(str, rows[:LISTED_OUTLIERS])) + ", ..." * (len(rows) > LISTED_OUTLIERS)
+    return f"; {len(rows)} outliers are left out (rows {listed})"
+
+
+def _rivals_line(front: Front, row: Any) -> str | None:
+    gaps = [rival["mdl"] - row.get("mdl", np.inf) for rival in front.conclusion.rivals]
+    count = sum(0 <= gap < CLOSE_RIVAL_NATS for gap in gaps)
+    if count == 0:
+        return None
+    forms = "Another form fits" if count == 1 else f"{count} other forms fit"
+    return f"{forms} about as well: see alternatives()."
