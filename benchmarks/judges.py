@@ -36,7 +36,10 @@ def sound_curve(certified: Function, x: Array, y: Array, deviation: float) -> Ju
     """Accept what stays near a certified curve between the rows, and for a while beyond them."""
     between = np.linspace(x.min(), x.max(), 5 * FRESH_POINTS)[:, None]
     beyond = np.linspace(x.max(), x.max() + np.ptp(x) / 4, FRESH_POINTS)[:, None]
-    limits = ((between, max(4 * deviation, CERTIFIED_PRECISION * np.ptp(y))), (beyond, np.ptp(y) / 10))
+    limits = (
+        (between, max(4 * deviation, CERTIFIED_PRECISION * np.ptp(y))),
+        (beyond, np.ptp(y) / 10),
+    )
     return lambda f: all(np.all(np.abs(f(X) - certified(X)) <= most) for X, most in limits)
 
 

@@ -91,7 +91,6 @@ def shared_options(table: Table, budget: Budget) -> dict[str, Any]:
         "maxsize": budget.maxsize,
         "niterations": 1_000_000,
         "timeout_in_seconds": budget.seconds,
-        "early_stop_condition": 1e-12 * float(np.mean(table.y**2)),
         "random_state": budget.seed,
         "temp_equation_file": True,
         "progress": False,
@@ -151,8 +150,7 @@ def _fit_operon(table: Table, budget: Budget) -> Fit:
     front = model.pareto_front_
     # Operon's "complexity" counts a weighted variable as three nodes, as we do.
     rows = [
-        Row(entry["complexity"], entry["model"], partial(predict, entry["tree"]))
-        for entry in front
+        Row(entry["complexity"], entry["model"], partial(predict, entry["tree"])) for entry in front
     ]
     pick = rows[int(np.argmin([entry[model.model_selection_criterion] for entry in front]))]
     return Fit(sorted(rows, key=lambda row: row.size), pick, seconds)
@@ -187,7 +185,9 @@ def _fit_pysr(
 ) -> Fit:
     assert process.stdin and process.stdout
     data = vars(table) | {"X": table.X.tolist(), "y": table.y.tolist()}
-    request = {"options": shared_options(table, budget) | overrides, "data": data}
+    # PySR goes on after an exact fit unless it is told to stop.
+    stop = {"early_stop_condition": 1e-12 * float(np.mean(table.y**2))}
+    request = {"options": shared_options(table, budget) | stop | overrides, "data": data}
     print(json.dumps(request), file=process.stdin, flush=True)
     reply = json.loads(process.stdout.readline())
     names = [f"x{column}" for column in range(table.X.shape[1])]

@@ -24,7 +24,9 @@ RULES = ("auto", "knee", "validation", "best", "score", "accuracy")
 def attempt(law: tasks.Law, noise: float, rows: int, budget: methods.Budget) -> dict[str, Any]:
     """One search, judged under every rule. Validation has a quarter as many rows again."""
     task = tasks.sampled(law, rows=rows, noise=tasks.Noise(noise), seed=budget.seed)
-    held_out = tasks.sampled(law, rows=rows // 4, noise=tasks.Noise(noise), seed=budget.seed + 1).table
+    held_out = tasks.sampled(
+        law, rows=rows // 4, noise=tasks.Noise(noise), seed=budget.seed + 1
+    ).table
     model = PySRRegressor(**methods.shared_options(task.table, budget))
     model.fit(task.table.X, task.table.y, X_val=held_out.X, y_val=held_out.y)
     size = formulas.size(task.formula, task.variables)

@@ -36,7 +36,9 @@ class Task:
     def is_law(self, size: int, predict: Function) -> bool:
         """Whether an equation matches the law, at about the law's own size."""
         with np.errstate(all="ignore"):
-            return size <= 1.5 * formulas.size(self.formula, self.variables) + 2 and self.judge(predict)
+            return size <= 1.5 * formulas.size(self.formula, self.variables) + 2 and self.judge(
+                predict
+            )
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ def read_csv(path: Path) -> tuple[list[str], Array, Array]:
     cells = np.loadtxt(lines, delimiter=",")
     return header.split(",")[:-1], cells[:, :-1], cells[:, -1]
 
+
 def _tabulated(law: Law, path: Path, noise: Noise, seed: int) -> Task:
     names, X, y = read_csv(path)
     formula, y = law["formula"], noise.added(y, np.random.default_rng(seed))
@@ -143,4 +146,6 @@ def _tabulated(law: Law, path: Path, noise: Noise, seed: int) -> Task:
         ranges = [{"low": column.min(), "high": column.max()} for column in X.T]
         fresh = points(ranges, judges.FRESH_POINTS, np.random.default_rng(judges.FRESH_SEED), True)
         judge = judges.same_values(formulas.as_function(formula, names), fresh, noise.size)
-    return Task(law["name"], Table(X, y, deviation=law.get("residual_sd", 0.0)), formula, names, judge)
+    return Task(
+        law["name"], Table(X, y, deviation=law.get("residual_sd", 0.0)), formula, names, judge
+    )

@@ -8,7 +8,7 @@ import numpy as np
 from ..data.units import format_unit, has_shifted_zero
 from ..equations import Front
 from ..equations.text import format_leaf
-from ..equations.tree import is_constant
+from ..equations.tree import Tree, is_constant
 from .constant_units import constant_units
 
 # An equation within this many nodes of `maxsize` has no room for another term.
@@ -104,12 +104,13 @@ def _validation_rises(front: Front, position: int) -> str | None:
 
 
 def _loose_constants(front: Front, position: int) -> str | None:
-    nodes = filter(is_constant, front.equation(position).tree)
+    tree = front.equation(position).tree
+    places = [place for place, node in enumerate(tree) if is_constant(node)]
     errors = front.row(position).get("standard_errors", [])
     loose = [
-        format_leaf(node, front.vocabulary, digits=4)
-        for node, error in zip(nodes, errors, strict=False)
-        if error > abs(node[1])
+        format_leaf(tree[place], front.vocabulary, digits=4)
+        for place, error in zip(places, errors, strict=False)
+        if error > abs(tree[place][1]) and not _is_phase(tree, place)
     ]
     if not loose:
         return None
@@ -117,6 +118,12 @@ def _loose_constants(front: Front, position: int) -> str | None:
         f"The data do not pin down the constants {', '.join(loose)}: their standard errors "
         "exceed their values."
     )
+
+
+def _is_phase(tree: Tree, place: int) -> bool:
+    """A phase is as loose as the origin is far, and zero is no special value of it."""
+    after = [node[1] for node in tree[place + 1 : place + 3] if node[0] == "f"]
+    return len(after) == 2 and after[0] in ("+", "-") and after[1] in ("sin", "cos")
 
 
 def _uneven_noise(front: Front, position: int) -> str | None:

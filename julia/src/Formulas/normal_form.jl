@@ -33,7 +33,7 @@ function is_needless_bracket(t::Term)
     length(t.factors) == 1 || return false
     f = t.factors[1]
     f.origin == GROUP && f.power == 1 && !f.free || return false
-    return is_unit(t) || count(inner -> is_unit(inner) && !is_constant(inner), f.arguments[1]) < 2
+    return is_unit(t) || count(is_unit, f.arguments[1]) < 2
 end
 
 function merge_alike!(merge!::M, key::K, items::Vector) where {M,K}

@@ -115,7 +115,17 @@ function linearization(system::LeastSquares, job::Job, coordinates::Coordinates,
     found = triangles(system, coordinates.origin, floor, isfinite(floor) ? [0, -1, 1] : [0])
     found === nothing && return nothing
     precision = system isa Fitter ? 4e-9 : 100difference_step(problem.language, true)^2
-    return Linearization(count, .!system.held, floor, found[1], get(found, 2, found[1]), get(found, 3, nothing), precision)
+    hold_pivots!(system.held, coordinates.origin, found[1], precision)
+    plain, standardized, noisy = found[1], get(found, 2, found[1]), get(found, 3, nothing)
+    return Linearization(count, .!system.held, floor, plain, standardized, noisy, precision)
+end
+
+"Hold the ones, and then the other round numbers, that only set a scale for the rest, as in `a / (1 + b * x)`."
+function hold_pivots!(held::BitVector, constants::Vector{Float64}, R::Matrix{Float64}, precision::Float64)
+    for j in union(findall(x -> abs(x) == 1, constants), findall(is_round, constants))
+        held[j] |= Solution(R, .!held, precision).unbounded[j]
+    end
+    return held
 end
 
 "`rounding` is the noise of an exact fit, or `nothing`."
@@ -160,7 +170,9 @@ const EXACT_DIGITS, EXACT_PRINT_ROUNDINGS = 7, 1e11
 Each constant's digits down to the second of its error with the others held still. That is never coarser than
 its standard error calls for, and keeps the fit where constants nearly cancel.
 """
-function supported_digits(coordinates::Coordinates, linear::Linearization, exact::Bool, rounding::Union{Nothing,Float64})
+function supported_digits(
+    coordinates::Coordinates, linear::Linearization, exact::Bool, rounding::Union{Nothing,Float64}
+)
     (; origin, ranges, language), (; standardized, count) = coordinates, linear
     noise = rounding === nothing ? sqrt(sum(abs2, standardized[:, end]) / count) : EXACT_PRINT_ROUNDINGS * rounding
     stored(x) = has_narrow_floats(language.domain.type) ? Float64(Float32(x)) : x

@@ -87,9 +87,9 @@ function Solution(R::Matrix{Float64}, free::BitVector, precision::Float64)
 end
 
 """
-A root `C` of the constants' covariance `C * C'`, where a mean weighted square of residuals has the variance `variance`. For uneven
-noise, `noisy` is the triangle of the rows times their noise (White's sandwich, 1980). It leaves out the
-directions in which the data say nothing.
+A root `C` of the constants' covariance `C * C'`, where a mean weighted square of residuals has the variance
+`variance`. For uneven noise, `noisy` is the triangle of the rows times their noise (White's sandwich, 1980). It
+leaves out the directions in which the data say nothing.
 """
 function covariance_root(solution::Solution, variance::Float64, noisy::Union{Nothing,Matrix{Float64}})
     (; spread) = solution

@@ -73,10 +73,16 @@ function likeliest(study::Study, tree::Tree, residuals::Residuals, losses::Vecto
     end
     loss, scatter, suspects, nats = best
     count = argmin(nats) - 1
-    while count > 0 && !stand_alone(scatter, suspects[1:count], Neighbourhood(study.problem, study.problem.data, tree))
+    while count > 0 && !stand_alone(study.problem, tree, scatter, suspects[1:count])
         count = argmin(nats[1:(count ÷ 2 + 1)]) - 1
     end
     return priced_account(study, tree, residuals, Noise(loss, sort(suspects[1:count])))
+end
+
+"The description length of the study's rows by a tree as it stands, with its own outliers."
+function trimmed_nats(study::Study, tree::Tree, loss::SumOfSquares)
+    residuals, trims = residuals_of(study, tree), study.problem.noise.robust != NEVER
+    return residuals === nothing ? Inf : likeliest(study, tree, residuals, [loss], trims).nats
 end
 
 const MOST_CONCENTRATION_STEPS = 4
@@ -93,7 +99,8 @@ function concentrated(study::Study, tree::Tree, losses::Vector{<:SumOfSquares}, 
         last, account = account, argmin(nats_of, (account, likeliest(study, refitted, residuals, losses, trims)))
         account.nats < last.nats - 1 && account.noise != last.noise || break
     end
-    return account
+    _, price = spikes(under(account.noise, study.problem), account.tree)
+    return Account(account.tree, account.noise, account.nats + price)
 end
 
 "A target with one value on this share of its rows is a label or is cut off, and has no density to compare."
@@ -171,4 +178,10 @@ function table_noise(problem::Problem, account::Account)
     # The study's rows leave a gap between the two kinds, into which the table's normal tail reaches.
     bar = min(sqrt(largest_kept * minimum(sizes[study.rows[noise.outliers]])), 1.5largest_kept)
     return Noise(noise.loss, findall(>(bar), sizes))
+end
+
+"The account of a tree if the rows on which it rests alone were outliers, or `nothing` if there are none."
+function account_without_spikes(study::Study, tree::Tree)
+    rows = study.problem.noise.robust != NEVER && is_continuous(study) ? first(spikes(study.problem, tree)) : Int[]
+    return isempty(rows) ? nothing : Account(tree, Noise(SquaredError(), rows), Inf)
 end

@@ -79,3 +79,30 @@ function neighbour_correlation(neighbourhood::Neighbourhood, residuals::Vector{F
     size = sqrt(dot_product(own, own)) * sqrt(dot_product(others, others))
     return 0 < size < Inf ? dot_product(own, others) / size : 0.0, length(rows)
 end
+
+"Rows are lopsided if their mean rank in a column is this many of its standard errors from the middle."
+const LOPSIDED_ERRORS = 3.5
+
+"Whether these rows keep to one end of some column, or to both, more than rows at random would."
+function is_lopsided(neighbourhood::Neighbourhood, rows::Vector{Int})
+    return any(neighbourhood.ranks) do rank
+        places = Float64[(rank[row] - 0.5) / length(rank) - 0.5 for row in rows]
+        max(abs(sum(places)), sum(place -> 2abs(place) - 0.5, places)) > LOPSIDED_ERRORS * sqrt(length(rows) / 12)
+    end
+end
+
+"The most correlation that earns credit, and the price of naming any."
+const MOST_CORRELATION, PATTERN_PRICE = 0.95, 2.0
+
+"""
+Residuals that follow each other along a column, as in a time series, are shorter to send each from the one
+before. Without this credit, terms would be paid for tracing them.
+"""
+function pattern_credit(problem::Problem, fitter::Fitter, rows::Int)
+    orders = is_whole(fitter) ? column_orders(problem, fitter.sample.data) : Vector{Int}[]
+    isempty(orders) && return 0.0
+    correlation = clamp(maximum(order -> serial_correlation(fitter.residuals, order), orders), 0, MOST_CORRELATION)
+    seen = effective_rows(problem)
+    saving = -seen / 2 * log1p(-correlation^2) - PATTERN_PRICE - log(length(orders) * sqrt(seen))
+    return saving > 0 ? saving * rows / seen : 0.0
+end

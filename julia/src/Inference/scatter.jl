@@ -36,7 +36,7 @@ function Scatter(loss::SumOfSquares, residuals::Residuals)
         error, variance = standardized(loss, predictions[i], y[i])
         errors[i] = ifelse(isfinite(error), error * real_sqrt(precisions[i]), Inf)
         log_variances[i] = ifelse(variance > 0, vector_log(variance / precisions[i]), 0.0)
-        signal += loss isa LogError ? precisions[i] : ifelse(variance > 0, predictions[i]^2 * precisions[i] / variance, 0.0)
+        signal += precisions[i] * (loss isa LogError ? 1.0 : ifelse(variance > 0, predictions[i]^2 / variance, 0.0))
     end
     return Scatter(residuals, errors, log_variances, signal / length(y))
 end
@@ -57,7 +57,8 @@ const OUTLIER_SPAN = 7
 function outlier_nats(scatter::Scatter, row::Int, k::Int)
     (; y, predictions) = scatter.residuals
     naming = log((length(y) - k + 1) / k) + log(max(k, 2) / max(k - 1, 1))
-    return naming + log(2OUTLIER_SPAN * abs(y[row] - predictions[row]) + floatmin(Float64)) - scatter.log_variances[row] / 2
+    sending = log(2 * OUTLIER_SPAN * abs(y[row] - predictions[row]) + floatmin(Float64))
+    return naming + sending - scatter.log_variances[row] / 2
 end
 
 "The description length of the targets with none of `suspects` as outliers, with the first, the first two, and so on."
@@ -68,7 +69,7 @@ function nats_by_outliers(scatter::Scatter, suspects::Vector{Int})
     squares = reverse!(cumsum(pushfirst!(abs2.(errors[reverse(suspects)]), dot_product(kept, kept))))
     costs = cumsum(pushfirst!([outlier_nats(scatter, row, k) for (k, row) in enumerate(suspects)], 0.0))
     common = sum(scatter.log_variances) / 2
-    nats = [common + costs[k + 1] + normal_nats(scatter, squares[k + 1], length(errors) - k) for k in 0:length(suspects)]
+    nats = [common + costs[k] + normal_nats(scatter, squares[k], length(errors) + 1 - k) for k in eachindex(costs)]
     return replace!(nats, NaN => Inf)
 end
 
@@ -76,7 +77,7 @@ end
 const MOST_OUTLIERS, LEAST_OUTLYING = 0.2, 3.0
 
 "The standard deviation of normal errors with the median size of these."
-robust_deviation(errors::Vector{Float64}) = 1.4826 * partialsort!(abs.(errors), cld(length(errors), 2))
+robust_deviation(errors::Vector{Float64}) = 1.4826median_of(abs.(errors))
 
 "The rows that might be outliers, from the worst."
 function suspects_of(scatter::Scatter)
@@ -90,15 +91,26 @@ end
 "An error is shared if both nearest rows have at least this share of it, and this many deviations."
 const SHARED_ERROR, SHARED_DEVIATIONS = 0.1, 2.0
 
+"Errors of up to this many deviations may be the tail of a misfit."
+const MILD_DEVIATIONS = 15.0
+
+"An equation that takes this share of the size allowed is likely an approximation."
+const CRAMPED_SHARE = 0.85
+
 """
 Whether few of these rows have neighbours that are also far off. A wrong value stands alone; a cluster of them
 is a feature that the equation has missed.
 """
-function stand_alone(scatter::Scatter, rows::Vector{Int}, neighbourhood::Neighbourhood)
+function stand_alone(problem::Problem, tree::Tree, scatter::Scatter, rows::Vector{Int})
     (; errors), tested = scatter, rows[1:cld(length(rows), 48):end]
+    neighbourhood = Neighbourhood(problem, problem.data, tree)
     least = SHARED_DEVIATIONS * robust_deviation(errors)
     is_shared(row, pair) = all(other -> abs(errors[other]) > max(least, SHARED_ERROR * abs(errors[row])), pair)
-    return 4count(splat(is_shared), zip(tested, neighbours(neighbourhood, tested))) <= length(tested)
+    4count(splat(is_shared), zip(tested, neighbours(neighbourhood, tested))) <= length(tested) || return false
+    # Among many columns no row has close neighbours. The tail of a misfit still keeps to one end of some column.
+    is_mild = median_of(abs.(errors[rows])) < MILD_DEVIATIONS * robust_deviation(errors)
+    is_cramped = complexity(problem, tree) > CRAMPED_SHARE * problem.rules.maxsize
+    return !(is_mild && (is_cramped || is_lopsided(neighbourhood, rows)))
 end
 
 "The shares of the targets that lie below each floor that is tried."

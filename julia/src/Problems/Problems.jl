@@ -19,9 +19,9 @@ export at_own_scales, block_loss, borrowing, cap_excess, category_ranks, classif
 export dimension_of, excess, extreme_rows, floor_of, has_caps, has_scalars, has_targets, hidden_error, is_consistent
 export is_exact_on_table, is_normal, is_one_tree, is_open, is_sampled, is_template, is_well_formed, is_within_rounding
 export longest_path, loss_of, loss_on_row, mean_loss, mean_square, mean_target, noise_from_plain, obeys_rules
-export predictions, random_rows, ranking_rows, relative_weights, replanned, row_count, row_losses, score, shared
-export shuffled_rows, subsample, subset, table_floor, total_weight, tuned, under, validity, value_hashes, weight_of
-export weighted_rows, with_weights, wrong_rows
+export penalized, predictions, random_rows, ranking_rows, relative_weights, replanned, row_count, row_losses, score
+export shared, shuffled_rows, subsample, subset, table_floor, total_weight, tuned, under, validity, value_hashes
+export weight_of, weighted_rows, with_weights, wrong_rows
 
 include("units.jl")
 include("rules.jl")

@@ -125,6 +125,9 @@ end
 is_within_rounding(problem::Problem, loss::Float64) = is_within_rounding(problem.floor, loss)
 excess(problem::Problem, loss::Float64) = excess(problem.floor, loss)
 
+"The loss with `penalty` times its excess."
+penalized(problem::Problem, loss::Float64, penalty::Float64) = loss + (penalty - 1) * excess(problem, loss)
+
 is_template(problem::Problem) = problem.substitute_part !== nothing
 is_one_tree(problem::Problem) = length(problem.inputs) == 1 && problem.parameters == 0
 

@@ -1,8 +1,5 @@
 # The one way onto the front.
 
-"The loss with `penalty` times its excess."
-penalized(problem::Problem, loss::Float64, penalty::Float64) = loss + (penalty - 1) * excess(problem, loss)
-
 "The tree with each fitted constant moved a few steps in its last place, up and down by turns."
 function with_last_bits_changed(tree::Tree)
     steps = Ref(2)

@@ -21,8 +21,8 @@ function conclude(search::SearchState, deadline::Deadline=NO_DEADLINE; guesses::
         return Conclusion(problem, track.noise, with_reserve(track, members), Member[], fitted)
     end
     legal = Member[guess for guess in fitted if guess !== nothing && obeys_rules(problem, guess.tree)]
-    pool = unique!(m -> tree_hash(m.tree), [on_all_rows(track, [track.archive; affordable_reserve(track)], deadline); legal])
-    filter!(member -> isfinite(member.loss), pool)
+    pool = [on_all_rows(track, [track.archive; affordable_reserve(track)], deadline); legal]
+    unique!(member -> tree_hash(member.tree), filter!(member -> isfinite(member.loss), pool))
     nats = Vector{Float64}(threaded_map(m -> description_length(problem, m.tree, m.loss, false), pool))
     order = sortperm(nats)
     pool, nats = pool[order], nats[order]
@@ -82,7 +82,7 @@ The table for a pool that runs from its most probable member. Places go first to
 all simpler ones, then to the closest fit, and then to whatever else has room.
 """
 function table_of(problem::Problem, pool::Vector{Member})
-    favoured = [member for (i, member) in enumerate(pool) if all(j -> pool[j].complexity > member.complexity, 1:(i - 1))]
+    favoured = unmatched((earlier, member) -> earlier.complexity <= member.complexity, pool)
     closest = pool[sortperm([member.loss for member in pool])]
     return foldl((rows, member) -> place!(rows, problem, member), [favoured; closest]; init=Archive())
 end
@@ -91,6 +91,10 @@ end
 function rivals_in(problem::Problem, pool::Vector{Member}, nats::Vector{Float64})
     isempty(pool) && return pool
     forms = unique(member -> form_key(problem, member.tree), pool[nats .<= nats[1] + RIVAL_NATS])
-    distinct = Member[member for (i, member) in enumerate(forms) if !any(j -> is_same_fit(problem, forms[j], member), 1:(i - 1))]
-    return distinct[2:min(end, MOST_RIVALS)]
+    return unmatched((a, b) -> is_same_fit(problem, a, b), forms)[2:min(end, MOST_RIVALS)]
+end
+
+"The members for which no earlier one `matches(earlier, member)`."
+function unmatched(matches::F, members::Vector{Member}) where {F}
+    return Member[member for (i, member) in enumerate(members) if !any(j -> matches(members[j], member), 1:(i - 1))]
 end

@@ -19,8 +19,8 @@ end
 "A track under `noise` that begins from all that the search knows, and from `fitted`."
 function new_track(search::SearchState, noise::Noise, fitted::Tree, deadline::Deadline)
     track, old = blank_track(search, noise), search.noise_track
-    append!(track.guesses, old === nothing ? known_trees(search) : [Tree[m.tree for m in search.archive]; known_trees(old)])
-    push!(track.guesses, fitted)
+    old === nothing || append!(track.guesses, [member.tree for member in search.archive])
+    push!(append!(track.guesses, known_trees(something(old, search))), fitted)
     begin_front!(track, deadline)
     take_guesses!(track, with_time_to_finish(deadline))
     empty!(track.guesses)
@@ -63,42 +63,53 @@ function set_noise_track!(search::SearchState, track::Union{Nothing,SearchState}
 end
 
 """
-Each track's best equation, and two simpler ones. The best under normal noise may have bent to an outlier,
-which only an equation too stiff to do so shows.
+Each track's best equation, and simpler ones. The best may have bent to an outlier, which only an equation too
+stiff to do so shows. Once there is a track, those are the two whose residuals are likeliest as they stand.
 """
-function witnesses(search::SearchState)
+function witnesses(search::SearchState, study::Study)
     (; archive), track = search, search.noise_track
-    members = Member[archive[end], archive[cld(2end, 3)], archive[cld(end, 3)]]
-    track === nothing || isempty(track.archive) || push!(members, track.archive[end])
-    return unique!(tree_hash, Tree[member.tree for member in members])
+    if track === nothing || isempty(track.archive)
+        return unique!(tree_hash, Tree[archive[cld(thirds * end, 3)].tree for thirds in 3:-1:1])
+    end
+    simpler = Tree[member.tree for member in track.archive[1:(end - 1)]]
+    nats = Float64[trimmed_nats(study, tree, track.noise.loss) for tree in simpler]
+    return unique!(tree_hash, [[archive[end].tree, track.archive[end].tree]; first(simpler[sortperm(nats)], 2)])
+end
+
+"Outliers worth a track though normal noise leads: rows that the leader has bent to, or that a poorer equation shows."
+function doubt(study::Study, leader::Tree, by_witness::Vector{Vector{Account}})
+    bent = account_without_spikes(study, leader)
+    bent === nothing || return bent
+    views = Union{Nothing,Account}[best_account(study, accounts) for accounts in by_witness]
+    doubts = Account[view for view in views if view !== nothing && !isempty(view.noise.outliers)]
+    return isempty(doubts) ? nothing : argmin(nats_of, doubts)
 end
 
 """
 The track for the likeliest noise that is not normal, or `nothing`, and whether that noise has won. The present
-track stays unless another gains `least_gain` nats. If the search `explores`, outliers that only a poorer equation
-shows get a track too. The search is left as it is.
+track stays unless another gains `least_gain` nats. If the search `explores`, a `doubt` gets a track too.
+The search is left as it is.
 """
 function weighed_noise(search::SearchState, least_gain::Float64, deadline::Deadline; explores::Bool=false)
     (; problem), present = search, search.noise_track
     is_open(problem.noise) && !isempty(search.archive) || return nothing, false
     study = Study(problem)
-    by_witness = Vector{Vector{Account}}(threaded_map(tree -> accounts_of(study, tree), witnesses(search)))
+    by_witness = Vector{Vector{Account}}(threaded_map(tree -> accounts_of(study, tree), witnesses(search, study)))
     best = best_account(study, reduce(vcat, by_witness))
     has_won = best !== nothing && !is_normal(best.noise)
     if !has_won
-        views = Union{Nothing,Account}[best_account(study, accounts) for accounts in by_witness if explores]
-        doubts = Account[view for view in views if view !== nothing && !isempty(view.noise.outliers)]
-        isempty(doubts) && return nothing, false
-        best = argmin(nats_of, doubts)
+        best = explores ? doubt(study, search.archive[end].tree, by_witness) : nothing
+        best === nothing && return nothing, false
     end
-    noise = table_noise(problem, best)
+    noise = isfinite(best.nats) ? table_noise(problem, best) : Noise(best.noise.loss, study.rows[best.noise.outliers])
     if present !== nothing && !isempty(present.archive)
         standing = account_under(study, present.archive[end].tree, present.noise)
-        is_as_good = standing !== nothing && standing.nats <= best.nats + least_gain
-        (noise == present.noise || (is_as_good && is_same_kind(noise, present.noise))) && return present, has_won
+        is_as_good = standing !== nothing && standing.nats <= best.nats + least_gain < Inf
+        is_as_good &= kind_of(noise) == kind_of(present.noise)
+        (is_as_good || noise == present.noise) && return present, has_won
     end
     track = new_track(search, noise, best.tree, deadline)
     return isempty(track.archive) ? (nothing, false) : (track, has_won)
 end
 
-is_same_kind(a::Noise, b::Noise) = (a.loss isa SquaredError) == (b.loss isa SquaredError) && isempty(a.outliers) == isempty(b.outliers)
+kind_of(noise::Noise) = (noise.loss isa RelativeLoss, isempty(noise.outliers))

@@ -6,15 +6,15 @@ using ..Expressions: Coordinates, Language, Node, Tree, from_plain, guarded, has
 using ..Expressions: tree_at, tree_hash
 using ..Losses: SquaredError
 using ..Problems: BlackBox, Casewise, Composite, Criterion, FewRows, Opaque, Predictive, Problem, Scorer, complexity
-using ..Problems: has_scalars, has_targets, is_template, is_within_rounding, obeys_rules, predictions, row_count
-using ..Problems: row_losses, shared, subset
+using ..Problems: has_scalars, has_targets, is_template, is_within_rounding, obeys_rules, penalized, predictions
+using ..Problems: row_count, row_losses, shared, subset
 using ..Jobs: Archive, Island, Job, MOST_CASES, Member, admission_threshold, admit!, diverse_rows, has_exact
 using ..Jobs: is_cut_short, is_over, leading_data, members_from_plain, on_credit, oversize, score!, scoring_work
 using ..Jobs: settings, spend!, still_obeys_rules, useful_size, value_bytes
 using ..Optimize: EvolutionStrategy, Targets, bfgs, evolution_strategy, fold_constants, generation!, hill_climb
 using ..Optimize: least_squares, optimize_constants, patience, random_step
 using ..Variation: hoist, random_candidate, varied
-using ..Search: penalized, propose!
+using ..Search: propose!
 using ..Enumeration: current_bank, has_bank, with_best_entry
 import ..Expressions: to_plain
 import ..Jobs: is_worth_keeping, island_from_plain, work!

@@ -27,7 +27,7 @@ using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, we
 using ..Jobs: with_time_to_finish
 using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
 using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
-using ..Inference: Bill, POLE_PENALTY, crosses_pole, form_price, formula_price, lacks_phase, operator_set
+using ..Inference: Bill, POLE_PENALTY, crosses_pole, form_price, formula_price!, lacks_phase, operator_set
 using ..Inference: weighs_evidence
 using ..Spelling: shortest_spelling
 using ..Search: is_promising, propose!
@@ -54,6 +54,7 @@ include("rewriting.jl")
 include("forward_selection.jl")
 include("families.jl")
 include("guided_moves.jl")
+include("scanning_moves.jl")
 include("random_moves.jl")
 include("curve_moves.jl")
 include("moves.jl")

@@ -32,9 +32,14 @@ function change_curve!(space::Workspace, formula::Sum)
     absorbed = chance(space, priors.curve_absorbs) ? filter(is_absorbed, t.factors) : [f]
     is_whole = length(absorbed) > 1 || chance(space, priors.curve_of_curve)
     argument = is_whole ? [Term(1, clone.(absorbed), false)] : varying_part(space, f)
+    # An even curve, such as a bell, shows its quantity only as a square.
+    if length(argument) == 1 && all(g -> iseven(g.power), argument[1].factors) && chance(space, priors.curve_of_root)
+        foreach(g -> g.power /= 2, argument[1].factors)
+    end
     block = FeatureBlock(space, temporary_table(space, 6), 8, false) do _
         quantity = chance(space, priors.curve_of_inverse) ? [term(1, group(clone(argument), -1))] : clone(argument)
-        term(1, random_curve(space, quantity), group(clone(argument), rand(space.rng, (0, 0, 0, 0, 1, 1, -1))))
+        curve = random_curve(space, quantity)
+        term(1, curve, group(clone(argument), rand(space.rng, (0.0, 0.0, 0.0, 0.0, 1.0, 1.0, -1.0, -curve.power))))
     end
     return replace_term!(space, formula, t, filter(g -> !any(other -> other === g, absorbed), t.factors), [block])
 end
@@ -104,6 +109,38 @@ function change_function!(space::Workspace, formula::Sum)
             f.origin, f.index = APPLIED, position
         end
     end
+end
+
+"A fitted power below the first of these is on its way to a logarithm, and one above the second to an exponential."
+const LIMITING_POWERS = (0.4, 5.0)
+
+"""
+Replace a factor by the function that a fit can only approach or mimic: `u^p` by `1 + p log(u)`, `(1 + u)^p` by
+`exp(p u)`, or a logistic bracket by a hyperbolic tangent.
+"""
+function take_limit!(space::Workspace, formula::Sum)
+    place = random_factor_of(f -> limit_of(space.ops, f) !== nothing, space, formula)
+    place === nothing && return false
+    t, f = place
+    t.factors[findfirst(g -> g === f, t.factors)::Int], t.free = group(limit_of(space.ops, f)::Sum), true
+    return true
+end
+
+function limit_of(ops::OperatorSet, f::Factor)::Union{Nothing,Sum}
+    of(code::Int, argument::Sum) = applied(ops.positions[code], argument)
+    if is_free(f) && abs(f.power) < LIMITING_POWERS[1] && offers(ops, code"log")
+        return [term(f.power, of(code"log", [term(1, raised(f, 1.0))])), term(1)]
+    end
+    f.origin == GROUP && length(f.arguments[1]) == 2 && is_constant(f.arguments[1][2]) || return nothing
+    rising, level = clone(f.arguments[1][1]), f.arguments[1][2].coefficient
+    ratio = rising.coefficient / level
+    if abs(f.power) > LIMITING_POWERS[2] && level > 0 && offers(ops, code"exp")
+        return [term(level^f.power, of(code"exp", scale!([rising], f.power / level)))]
+    end
+    is_exponential = length(rising.factors) == 1 && applies(ops, rising.factors[1], code"exp")
+    is_exponential && f.power == -1 && ratio > 0 && offers(ops, code"tanh") || return nothing
+    half = scale!(push!(rising.factors[1].arguments[1], term(log(ratio))), 0.5)
+    return [term(-0.5 / level, of(code"tanh", half)), term(0.5 / level)]
 end
 
 "Make a sum one argument of an operator such as `max`, beside levels and lines that cut across it."

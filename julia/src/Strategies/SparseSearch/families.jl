@@ -84,13 +84,19 @@ function explain_through(emit::F, space::Workspace, target::Target, outer::Symbo
     power = random_power(space, outer == :inverse ? [-1, -1, -0.5, -2] : outer == :root ? [0.5, 0.5, -0.5, 2] : [1.0])
     takes_both_signs = position == 0 ? isodd(power) : outer != :exp
     side = takes_both_signs ? 1.0 : copysign(1.0, sum(target.values))
-    target = Target(side .* target.values, target.weights)
+    # An arccosine is a quarter turn less an arcsine.
+    is_arcsine = position != 0 && code_at(space.ops, position) == code"asin" && !has(space.ops, code"acos")
+    offset, sign_outside = is_arcsine && chance(space, space.priors.complementary_arc) ? (π / 2, -1.0) : (0.0, side)
+    target = Target(sign_outside .* (target.values .- offset), target.weights)
     target = if position == 0
         transformed(target, y -> real_power(y, 1 / power), y -> real_power(abs(y), 1 / power - 1))
     else
         transformed(target, properties_at(space.ops, position).inverse...)::Target
     end
-    wrap(sum::Sum) = emit(term(side, position == 0 ? group(sum, power) : applied(position, sum)))
+    function wrap(sum::Sum)
+        t = term(sign_outside, position == 0 ? group(sum, power) : applied(position, sum))
+        return emit(offset == 0 ? t : term(1, group([t, term(offset)])))
+    end
     inner == :product && return explain_as_product(wrap, space, target)
     inner == :ratio && has_division(space.ops) && return explain_as_ratio(wrap, space, target)
     return explain_as_sum(wrap, space, target)

@@ -106,7 +106,10 @@ end
 function function_of(space::Workspace, position::Int, argument::Sum)
     (; ops, priors), code = space, code_at(space.ops, position)
     code == code"exp" && return applied(position, exponent_of(space, argument))
-    code == code"log" && return applied(position, argument)
+    if code == code"log"
+        is_shifted = chance(space, priors.shifted_logarithm)
+        return applied(position, is_shifted ? push!(bring_to_scale!(space, argument), term(1)) : argument)
+    end
     if properties_at(ops, position).within_one
         bring_to_scale!(space, argument; largest=0.5)
     else

@@ -173,7 +173,7 @@ the noise would otherwise crowd out the law.
 """
 function priced_loss(space::Workspace, formula::Sum, size::Int, loss::Float64)
     (; priors, bill, problem) = space
-    nats = formula_price(bill, formula, problem.inputs[1]) + priors.constant_price * length(bill.terms)
+    nats = formula_price!(bill, formula, problem.inputs[1]) + priors.constant_price * length(bill.terms)
     priced = loss * exp(2priors.price_weight * (nats - priors.usual_node_price * size) / (row_count(space) + 4))
     return max(priced, nextfloat(floored_excess(sample_of(space), -Inf)))
 end

@@ -45,7 +45,7 @@ Base.@kwdef mutable struct Priors
     "Selection: the range of the tournament's size, and of its price of a node beside the usual one."
     tournament::UnitRange{Int} = 2:8
     selection_price::NTuple{2,Float64} = (0.1, 2.5)
-    "How far a formula's price counts beside its loss; the nats of a coefficient's precision; and those of a usual node."
+    "How far a formula's price counts beside its loss; the usual nats of a constant's precision, and of a node."
     price_weight::Float64 = 1.0
     constant_price::Float64 = 3.0
     usual_node_price::Float64 = 1.5
@@ -61,12 +61,14 @@ Base.@kwdef mutable struct Priors
     open_bracket_odds::Float64 = 12.0
     add_power_odds::Float64 = 6.0
     add_wave_odds::Float64 = 3.0
+    add_peak_odds::Float64 = 10.0
     delete_part_odds::Float64 = 8.0
     free_powers_odds::Float64 = 7.0
     change_power_odds::Float64 = 5.0
     change_column_odds::Float64 = 2.0
     change_curve_odds::Float64 = 7.0
     change_function_odds::Float64 = 5.0
+    take_limit_odds::Float64 = 4.0
     rewrite_odds::Float64 = 6.0
     redraw_block_odds::Float64 = 10.0
     cut_across_odds::Float64 = 8.0
@@ -90,9 +92,13 @@ Base.@kwdef mutable struct Priors
     wake_columns::Float64 = 0.5
     largest_power::Float64 = 12.0
     wave_of_column::Float64 = 0.5
-    "A wave multiplies a term; stands alone; multiplies a column; multiplies part of a term."
-    wave_odds::NTuple{4,Float64} = (0.4, 0.3, 0.15, 0.15)
+    "A wave or peak multiplies a term; stands alone; multiplies a column; multiplies part of a term."
+    scanned_odds::NTuple{4,Float64} = (0.35, 0.4, 0.125, 0.125)
     keep_old_wave::Float64 = 0.4
+    keep_old_peak::Float64 = 0.3
+    "A bell, a resonance, a step; and the range of their widths, as shares of the column's."
+    peak_odds::NTuple{3,Float64} = (0.45, 0.25, 0.3)
+    peak_width::NTuple{2,Float64} = (0.025, 0.3)
     "The range of the step between scanned frequencies, in radians across the data."
     frequency_step::NTuple{2,Float64} = (0.5, 2.5)
 
@@ -120,6 +126,7 @@ Base.@kwdef mutable struct Priors
     absorbed_factor::Float64 = 0.7
     curve_of_curve::Float64 = 0.15
     curve_of_inverse::Float64 = 0.1
+    curve_of_root::Float64 = 0.5
     curve_offset::Float64 = 0.7
     redraw_part::Float64 = 0.9
     redraw_as_curve::Float64 = 0.85
@@ -156,6 +163,7 @@ Base.@kwdef mutable struct Priors
     pair_is_difference::Float64 = 0.75
     squared_binomial::Float64 = 0.25
     negative_binomial::Float64 = 0.35
+    shifted_logarithm::Float64 = 0.5
     prefer_exp::Float64 = 0.25
     bell::Float64 = 0.2
     centred_bell::Float64 = 0.7
@@ -195,6 +203,7 @@ Base.@kwdef mutable struct Priors
     sum_with_constant::Float64 = 0.6
     product_with_exp::Float64 = 0.6
     product_from_columns::Float64 = 0.85
+    complementary_arc::Float64 = 0.5
     dense_ratio::Float64 = 0.4
     exact_pair::Float64 = 0.5
     prefactor_from_units::Float64 = 0.5

@@ -3,7 +3,8 @@
 "Fit a tree and propose it, without what snapping has made needless. A new leader is tried in its other spellings."
 function propose_fitted!(job::Job, space::Workspace, tree::Tree)
     (; problem), fitted = job, optimize_constants(job, tree)
-    tidied = count(is_round, fitted) > count(is_round, tree) ? answer_tree(space, formula_of(space.ops, fitted)) : nothing
+    has_snapped = count(is_round, fitted) > count(is_round, tree)
+    tidied = has_snapped ? answer_tree(space, formula_of(space.ops, fitted)) : nothing
     is_tidier = tidied !== nothing && length(tidied) < length(fitted) && obeys_rules(problem, tidied)
     propose!(job, is_tidier ? tidied : fitted) || return nothing
     leader = job.archive[end].tree
@@ -27,7 +28,13 @@ function restate!(job::Job, space::Workspace, leader::Tree)
     return nothing
 end
 
-"The formula with one bracket cleared of fractions, and with each of that bracket's coefficients as 1 in turn."
+"Coefficients within this share of each other may be one."
+const NEARLY_EQUAL = 0.1
+
+"""
+The formula with one bracket cleared of fractions, and with each of that bracket's coefficients as 1 in turn; and
+with nearly equal coefficients as one.
+"""
 function restatements(ops::OperatorSet, formula::Sum)
     found = Sum[]
     for (place, bracket) in enumerate(all_factors(formula))
@@ -38,6 +45,13 @@ function restatements(ops::OperatorSet, formula::Sum)
             divide_through!(inner, Term(abs(inner[pivot].coefficient), lowest_powers(inner).factors, false))
             push!(found, normalize!(ops, restated))
         end
+    end
+    for (place, part) in enumerate(all_sums(formula)), t in filter(is_free, part)
+        restated = clone(formula)
+        shared_part = all_sums(restated)[place]
+        factor_out_number!(shared_part, t.coefficient, NEARLY_EQUAL) || continue
+        foreach(inner -> inner.coefficient = sign(inner.coefficient), shared_part[end].factors[end].arguments[1])
+        push!(found, normalize!(ops, restated))
     end
     return found
 end

@@ -25,7 +25,8 @@ function with_workspace(
     blocks = min(numbers.most_blocks[level], 4 + 2step)
     return with_fitter(problem, level_sample(problem, level, weighting)) do fitter
         borrowing(() -> IncrementalQR(row_count(fitter)), IncrementalQR, problem.memo, level) do qr
-            f(Workspace(problem, numbers, ops, rng, deadline, level, fitter, Program(ops), Bill(problem), odds, qr, blocks))
+            program, bill = Program(ops), Bill(problem)
+            f(Workspace(problem, numbers, ops, rng, deadline, level, fitter, program, bill, odds, qr, blocks))
         end
     end
 end
