@@ -162,10 +162,11 @@ def other_actions(folder: str) -> Iterator[tuple[str, Action]]:
     model = saved_fit()
     yield "`repr`", partial(repr, model)
     yield "`equations_`", lambda: model.equations_
-    exports = ["sympy", "latex", "latex_table", "constants", "diagnose"]
+    exports = ["sympy", "latex", "latex_table", "constants", "alternatives", "diagnose"]
     exports += [name for name in ("pytorch", "jax") if find_spec(name.removeprefix("py"))]
     for name in exports:
         yield f"`{name}`", getattr(model, name)
+    yield "`predict_interval`", partial(model.predict_interval, table(SMALL))
     yield "`from_file`", partial(PySRRegressor.from_file, Path(folder, model.run_id_))
     yield "pickle", partial(pickle.dumps, model)
     yield "unpickle", partial(pickle.loads, pickle.dumps(model))

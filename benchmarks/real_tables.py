@@ -1,4 +1,4 @@
-"""Test R² on tables without a known law, of the row that fits the training rows best.
+"""Test R² of each method's own pick, on tables without a known law.
 
 python -m benchmarks.real_tables DATA/blackbox --methods pysr_like operon
 """
@@ -26,14 +26,13 @@ def measure(method: Method, path: Path, budget: Budget) -> dict[str, Any]:
     _, X, y = tasks.read_csv(path)
     X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=3)
     fit = method(tasks.Table(X_train, y_train), budget)
-    best = max(fit.rows, key=lambda row: r2(row.predict, X_train, y_train))
     return {
         "table": path.stem,
-        "train_r2": r2(best.predict, X_train, y_train),
-        "test_r2": r2(best.predict, X_test, y_test),
-        "size": best.size,
+        "train_r2": r2(fit.pick.predict, X_train, y_train),
+        "test_r2": r2(fit.pick.predict, X_test, y_test),
+        "size": fit.pick.size,
         "seconds": fit.seconds,
-        "equation": best.equation,
+        "equation": fit.pick.equation,
     }
 
 

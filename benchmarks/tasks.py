@@ -87,7 +87,7 @@ def sampled(
     seed: int = 0,
     uneven: bool = False,
 ) -> Task:
-    """Rows from the ranges of a law's variables: as those say, or `uneven` and reaching far lower."""
+    """Rows from the ranges of a law's variables, or `uneven` and reaching far lower."""
     variables = law["variables"]
     names = [variable["name"] for variable in variables]
     function = formulas.as_function(law["formula"], names)

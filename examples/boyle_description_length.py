@@ -29,7 +29,7 @@ def main():
     model = PySRRegressor(unary_operators=["sqrt", "exp"], niterations=5, random_state=0)
     model.fit(X, pressure)
 
-    for rule in ("accuracy", "best", "mdl"):
+    for rule in ("accuracy", "best", "auto"):
         model.set_params(model_selection=rule)
         print(f"{rule:<9} P = {model.get_best()['lambda_format'].text(digits=5)}")
     print("", model, model.constants(), model.diagnose(), sep="\n\n")

@@ -32,7 +32,6 @@ def search(seed, functions=()):
         binary_operators=ARITHMETIC,
         unary_operators=list(functions),
         early_stop_condition=f"(loss, size) -> loss < {1.25 * NOISE**2} && size <= 7",
-        model_selection="mdl",
         random_state=seed,
         temp_equation_file=True,
         verbosity=0,

@@ -25,7 +25,6 @@ def main():
         binary_operators=["+", "-", "*", "/"],
         unary_operators=["sqrt"],
         dimensionless_constants_only=True,
-        model_selection="mdl",
         niterations=5,
         random_state=0,
     )

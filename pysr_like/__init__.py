@@ -7,7 +7,7 @@
     run/          the loop of steps: limits, checkpoints, progress, clusters
     engine/       Julia in a child process, the schema of its messages, and `jl`
     equations/    the text and values of a tree; export/ has its other forms
-    report/       units of constants, diagnosis and plots
+    report/       the printed answer, tables of constants and rivals, diagnosis and plots
     pysr_compat/  all that exists only because PySR has it
 
 Names are imported on first use, so that the engine's process loads no pandas or scikit-learn.
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from .run import TensorBoardLoggerSpec
     from .specs import ExpressionSpec, TemplateExpressionSpec, TypeSpec
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "ExpressionSpec",

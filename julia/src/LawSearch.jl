@@ -38,7 +38,7 @@ using .Inference: Assessment, Prices, assess, description_length, has_residuals,
 using .Variation: VariationOdds
 using .Search: Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!
 using .Search: follow!, front, is_law, is_satisfied!, is_settled, iterations, leading_track, member_on_table
-using .Search: ranks_as_before, rescore!, run_jobs!, snapshot, step!, take_guesses!, threaded_map, track_of
+using .Search: ranks_as_before, rescore!, run_jobs!, snapshot, standings, step!, take_guesses!, threaded_map, track_of
 using .Enumeration: BankLimits, JoinIsland, has_bank
 using .GeneticProgramming: GeneticIsland, GeneticSettings, TuningIsland
 using .SparseSearch: MOVES, Priors, REWRITES, SparseIsland, Workspace
@@ -54,8 +54,8 @@ export description_length, evaluate, evaluate!, finish_step!, fold, follow!, fro
 export has_residuals, has_value, is_law, is_sampled, is_satisfied!, is_settled, is_well_formed, island_from_plain
 export iterations, leading_track, longest_path, mean_loss, member_on_table, members_from_plain, new_search
 export noise_from_plain, numbers, parameter, ranks_as_before, rescore!, restore, row_count, run_builtin!, run_jobs!
-export score, snapshot, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash
-export tree_spans, under, variable, weighs_evidence
+export score, snapshot, standings, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of
+export tree_hash, tree_spans, under, variable, weighs_evidence
 
 include("Strategies/team.jl")
 include("workload.jl")

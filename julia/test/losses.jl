@@ -4,7 +4,7 @@ module LossesTests
 
 using Random, Test, ..Support
 using LawSearch.Losses: BatchLoss, Discrepancy, LinkedLoss, ReadsWeight, SquaredError, gradient_and_curvature, has_slope
-using LawSearch.Losses: is_reweighable, saturated, value
+using LawSearch.Losses: LogError, RelativeError, is_reweighable, saturated, value
 
 poisson(rate, count) = rate - count * log(rate)
 logistic(margin, label) = log1p(exp(-label * margin))
@@ -38,6 +38,18 @@ agrees(found, expected) = all(isapprox.(found, expected; rtol=1e-5))
     @test agrees(gradient_and_curvature(LinkedLoss(logistic), p, 1.0, 3.0, 0.0), (-3chance, 3chance * (1 - chance)))
     slope, curvature = gradient_and_curvature(LinkedLoss(hinge), p, -1.0, 1.0, 0.0)
     @test slope ≈ 1 && p < slope / curvature < 10 * (1 + p)
+end
+
+@testset "relative losses are near their deviances, and have their own slopes" begin
+    @test value(LogError(), 2.0, 6.0) ≈ value(LogError(), -6.0, -2.0) ≈ log(3)^2
+    @test !isfinite(value(LogError(), -1.0, 1.0)) && !isfinite(value(RelativeError(1.0), 1e200, 1.0))
+    for ratio in (0.8, 0.95, 1.05, 1.2)
+        @test value(RelativeError(0.0), 3.0, 3ratio) ≈ 2 * (ratio - 1 - log(ratio)) rtol = (ratio - 1)^2 / 10
+    end
+    for loss in (LogError(), RelativeError(0.0), RelativeError(2.5)), p in (0.3, 1.7, 6.0)
+        difference = (value(loss, p + 1e-6, 2.0, 3.0) - value(loss, p - 1e-6, 2.0, 3.0)) / 2e-6
+        @test gradient_and_curvature(loss, p, 2.0, 3.0, 0.0)[1] ≈ difference rtol = 1e-6
+    end
 end
 
 @testset "a row that is already right has a finite curvature" begin

@@ -2,9 +2,9 @@
 using Test
 
 const SUITES = (
-    "structure", "expressions", "evaluation", "losses", "problems", "jobs", "optimize", "inference", "spelling",
-    "variation", "search", "formulas", "enumeration", "genetic_programming", "sparse_search", "backfitting", "laws",
-    "declared_types", "odd_tables",
+    "structure", "expressions", "evaluation", "losses", "problems", "jobs", "optimize", "inference", "evidence",
+    "noise", "spelling", "variation", "search", "formulas", "enumeration", "genetic_programming", "sparse_search",
+    "backfitting", "laws", "declared_types", "odd_tables",
 )
 
 @testset verbose = true "LawSearch" begin

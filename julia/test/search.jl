@@ -40,7 +40,7 @@ end
     @test job.evaluations > 0
 end
 
-@testset "a pole, or a fit that rests on the last bits, ranks worse" begin
+@testset "a pole ranks worse, and a fit that rests on the last bits is refused" begin
     X = uniform(300, (1, 5))
     problem = regression(X, X[:, 1] .+ 0.3 .* randn(Xoshiro(2), 300); language)
     function penalty(expression)
@@ -48,8 +48,8 @@ end
         @test propose!(job, tree(language, expression))
         return only(job.archive).penalized_loss / only(job.archive).loss
     end
-    @test 1 < penalty(:(x1 + 1e-9 / (x1 - 0.1))) < 1.1 < penalty(:(x1 + 1e-9 / (x1 - 3.1)))
-    @test penalty(:(x1 + 1.1e15 - 1.1e15)) > 1.5
+    @test 1 < penalty(:(x1 + 1e-9 / (x1 - 0.1))) < penalty(:(x1 + 1e-9 / (x1 - 3.1))) / 1.5
+    @test !propose!(job_of(problem), tree(language, :(x1 + 1.1e15 - 1.1e15)))
 end
 
 @testset "only a tree that is right on its small rows ends the search" begin
@@ -166,7 +166,8 @@ function shared_step!(search, workers)
     end
     jobs = [only(run_jobs!(workers[index], [index], Deadline(), typemax(Int))) for index in reverse(eachindex(workers))]
     for job in reverse(jobs)
-        absorb!(search, members_from_plain(language, to_plain(language, job.archive)), job.evaluations)
+        sent(members) = members_from_plain(language, to_plain(language, members))
+        absorb!(search, sent(job.archive), sent(job.reserve), job.evaluations)
     end
     search.islands .= [worker.islands[index] for (index, worker) in enumerate(workers)]
     return finish_step!(search, Deadline())
@@ -196,7 +197,8 @@ end
     # With no time only one is scored, and the rest are kept for later.
     hurried = take_guesses!(rescore!(restore(problem, saved), problem), Deadline(0.0))
     @test length(front(hurried)) == 1
-    @test length(restore(problem, snapshot(hurried)).guesses) == length(saved["archive"]) - 1
+    known = unique(member["tree"] for member in [saved["archive"]; saved["reserve"]])
+    @test length(restore(problem, snapshot(hurried)).guesses) == length(known) - 1
 end
 
 @testset "a large table's old losses do not outlast its data" begin
@@ -252,8 +254,8 @@ const ISLAND_KEYS = Dict(
     for state in states
         @test is_plain(state)
         @test keys_of(state) == [
-            "archive", "audited_loss", "evaluations", "guesses", "improved_at", "islands", "sample", "satisfied_at",
-            "seed", "steps",
+            "archive", "audited_loss", "evaluations", "guesses", "improved_at", "islands", "reserve", "sample",
+            "satisfied_at", "seed", "steps",
         ]
         @test keys_of(state["sample"]) == ["changed_at", "hard_rows", "size"]
         @test keys_of(state["archive"][1]) == ["complexity", "loss", "merit", "tree"]

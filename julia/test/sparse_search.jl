@@ -163,6 +163,8 @@ const PLANTED = Dict{Symbol,Any}(
     :open_bracket! => :(2.1 * x1) => :(2.1 * x1 / (1.0 + 0.2 * x2)),
     :add_power! => :(2.1 * x1 + 1.3) => :(2.1 * x1 * x2^0.04 + 1.3),
     :add_wave! => :(2.1 * x1) => :(2.1 * x1 + 0.7 * sin(23.0 * x2 + 0.4)),
+    :add_peak! => :(2.1 * x1) => :(2.1 * x1 + 0.7 * exp(-30.0 * square(x2 - 1.7))),
+    :take_limit! => :(2.1 * (x1 + 0.7)^0.01) => :(2.1 * log(x1 + 0.7) + 1.3),
     :delete_part! => :(2.1 * x1 * x2 * sin(x3)) => :(2.1 * x1 * x2),
     :free_powers! => :(2.1 * x1) => :(2.1 * x1^1.3 * x2^0.37 * x3^-0.2),
     :change_power! => :(2.1 * sin(x1) * x2) => :(2.1 * square(sin(x1)) * x2),

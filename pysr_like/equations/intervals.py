@@ -67,7 +67,7 @@ def _spread(
 ) -> tuple[Floats, Floats]:
     """One equation's predictions, and the scales of normals that have its Student's t's `tail`."""
     equation, noise = Equation(row["tree"], front.vocabulary), front.conclusion.noise
-    values, step = equation(X).astype(float), STEPS[front.vocabulary.dtype]
+    values, step = equation(X).astype(float), STEPS[np.dtype(front.vocabulary.dtype).name]
     variances = (noise_deviation(row, values) if sigma is None else sigma) ** 2
     for direction in np.transpose(row["covariance_root"]):
         moves = (step * direction, -step * direction)

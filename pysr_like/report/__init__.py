@@ -1,1 +1,1 @@
-"""Presents the figures that the core gives with each equation: units, diagnosis, plots."""
+"""Presents the figures that the core gives with each equation: in words, tables and plots."""

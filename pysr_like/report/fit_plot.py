@@ -128,7 +128,7 @@ def _panel(fit: _Fit, column: int, ax: Any) -> None:
 
     with np.errstate(all="ignore"):
         centres = fit.values(table_with(x))
-        stretch = 1.0
+        stretch = np.ones(len(x))
         if "scatter" in row and row["scatter"]["deviation"] > 0:
             stretch = noise_deviation(row, centres) / noise_deviation(row, fit.predicted)
             stretch *= np.sign(centres * fit.predicted) if fit.is_relative else 1

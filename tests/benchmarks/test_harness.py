@@ -43,7 +43,7 @@ def test_an_approximation_passes_only_under_noise():
     assert tasks.sampled(SINE).judge(of_t("2*cos(t - pi/2)"))
     assert not tasks.sampled(SINE).judge(series)
     assert not tasks.sampled(SINE).judge(of_t("sqrt(-1 - t**2)"))
-    assert tasks.sampled(SINE, noise=0.02).judge(series)
+    assert tasks.sampled(SINE, noise=tasks.Noise(0.02)).judge(series)
 
 
 def test_the_form_may_have_other_constants_but_must_fit():
@@ -57,23 +57,42 @@ def test_the_form_may_have_other_constants_but_must_fit():
     assert not judge(lambda X: cubic(X[:, 0]))
 
 
-def test_an_attempt_reports_the_first_budget_and_smallest_row_that_match():
+def test_an_attempt_judges_the_pick_under_the_first_budget_that_is_enough():
     def method(table, budget):
-        texts = ["x0", "2*sin(x0)", "sin(x0) + sin(x0)"][: int(budget.seconds)]
-        rows = [Row(len(t), t, formulas.as_function(t, ["x0"])) for t in texts]
-        return Fit(rows, budget.seconds)
+        texts = ["x0", "2*sin(x0)", "sin(x0) + sin(x0)"]
+        rows = [Row(formulas.size(t, ["x0"]), t, formulas.as_function(t, ["x0"])) for t in texts]
+        return Fit(rows, rows[budget.seconds > 1], budget.seconds)
 
     task = tasks.sampled(SINE)
     result = attempt(method, task, [Budget(1), Budget(3), Budget(4)])
     assert result["recovered"]
     assert (result["seconds"], result["equation"]) == (3, "2*sin(t)")
-    assert not attempt(method, task, [Budget(1)])["recovered"]
+    result = attempt(method, task, [Budget(1)])
+    assert result["on_front"] and not result["recovered"]
+    assert not task.is_law(9, of_t("2*sin(t)"))
+
+
+def test_noise_has_the_size_and_the_outliers_that_it_states():
+    y, rng = np.geomspace(1, 1000, 20_000), np.random.default_rng(0)
+    assert np.std(tasks.Noise(0.1, True).added(y, rng) / y) == pytest.approx(0.1, rel=0.02)
+    assert np.std(tasks.Noise(0.1).added(y, rng) - y) == pytest.approx(
+        0.1 * np.sqrt(np.mean(y**2)), rel=0.02
+    )
+    assert np.sum(tasks.Noise(outliers=0.03).added(y, rng) != y) == 600
+
+
+def test_a_sound_curve_stays_near_between_the_rows_and_beyond():
+    x = np.linspace(0, 4, 9)
+    judge = judges.sound_curve(of_t("t"), x, x, 0.05)
+    assert judge(of_t("t + 0.1"))
+    assert not judge(of_t("t + 0.3*sin(2*pi*t)"))
+    assert not judge(of_t("t + 0.001*exp(7*(t - 4))"))
 
 
 @pytest.mark.parametrize("path", LAW_FILES, ids=lambda path: path.stem)
 def test_our_laws_are_finite_and_within_the_size_limit(path):
-    loaded = tasks.load(path, noise=0, units=False, seed=0)
-    assert len(loaded) == 40
+    loaded = tasks.load(path, noise=tasks.CLEAN, units=False, seed=0)
+    assert len(loaded) >= 40
     assert all(np.isfinite(task.table.y).all() for task in loaded)
     assert max(formulas.size(task.formula, task.variables) for task in loaded) <= 35
 

@@ -103,7 +103,7 @@ def test_repr_marks_the_pick_and_cuts_nothing_short():
     text = " + ".join(["x0 * 1.0000000002"] * 6)
     model = Model(front([1.0, 0.1], ["x0", text]))
     (picked,) = (line for line in repr(model).splitlines() if ">>>>" in line)
-    assert model.get_best()["equation"] in picked
+    assert picked.endswith(" + ".join(["1.0000000002 * x0"] * 6))
 
 
 def test_a_filtered_table_limits_the_pick():

@@ -16,7 +16,7 @@ def test_losses_are_those_of_all_rows(quick, rng):
     X = rng.uniform(1, 3, (ROWS, 2))
     y = X[:, 0] / X[:, 1] + 0.1 * rng.standard_t(3, ROWS)
     weights = rng.exponential(size=ROWS)
-    model = quick().fit(X, y, weights=weights)
+    model = quick(noise="normal").fit(X, y, weights=weights)
     for index, loss in enumerate(model.equations_["loss"]):
         squares = (model.predict(X, index) - y) ** 2
         assert loss == pytest.approx(np.average(squares, weights=weights))

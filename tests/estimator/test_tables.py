@@ -14,7 +14,7 @@ CLEAN = np.array([[1.0, 0.0], [2.0, 1.0], [3.0, 1.0]])
 
 
 def read(X, y=(1, 2, 3), weights=None, names=None, reader=NUMBERS):
-    return read_data(reader, X, y, weights, names)
+    return read_data(reader, X, y, weights, None, names)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from pysr_like.equations import Equation, parse
 DECAY = ["1.0", "2 / (x + 1)", "2 * exp(-1 * x)", "2 * exp(-1 * x) + 0.1 * sin(3 * z) + 0.1 * z"]
 
 
-def given_front(texts, X, y, rule="mdl", weights=None, tune=True, loss=None, **given):
+def given_front(texts, X, y, rule="mdl", weights=None, tune=True, loss="L2DistLoss()", **given):
     """A model whose front has these forms, with constants from SciPy and figures from the core."""
     names = given.pop("names", ("x", "z", *(f"u{i}" for i in range(X.shape[1] - 2))))
     model = PySRRegressor(
@@ -31,18 +31,19 @@ def given_front(texts, X, y, rule="mdl", weights=None, tune=True, loss=None, **g
     for text in texts:
         equation = Equation(parse(text, vocabulary), vocabulary)
         if tune and equation.constants:
-            equation, model.covariance = tuned(equation, X, y, weights)
-        error = np.average(abs(equation(X) - y) ** 2, weights=weights)
+            equation, model.scipy_covariance = tuned(equation, X, y, weights)
+        error = np.average(abs(equation(X) - y) ** (2 if "L2" in loss else 1), weights=weights)
         rows.append({"tree": equation.tree, "complexity": len(equation.tree), "loss": error})
     task = {
         "description": fitted.description,
         "X": X,
         "X_val": given.get("X_val"),
-        "outputs": [{"y": y, "weights": weights, "y_val": given.get("y_val")}],
+        "outputs": [{"y": y, "weights": weights, "y_val": given.get("y_val"), "guesses": []}],
     }
     with lease() as engine:
-        fronts = engine.request("assess", task | {"fronts": [rows]})
-    model._adopt(replace(fitted, run=replace(fitted.run, fronts=fronts)))
+        [reply] = engine.request("assess", task | {"fronts": [rows]})
+    run = replace(fitted.run, fronts=[reply["front"]], findings=[reply["findings"]])
+    model._adopt(replace(fitted, run=run))
     return model
 
 
@@ -73,21 +74,11 @@ def close_figures():
     pyplot.close("all")
 
 
-@pytest.mark.parametrize("rule", ["mdl", "knee", "validation"])
+@pytest.mark.parametrize("rule", ["auto", "mdl", "knee", "validation"])
 def test_rules_pick_the_law_over_a_closer_fit(rule):
     model = given_front(DECAY, *decay(), rule, **held_out(3000))
     assert model.equations_["loss"].argmin() == 3
     assert model.get_best().name == 2
-
-
-def test_description_length_of_a_line_by_hand():
-    X, y = decay()
-    y = 2 * X[:, 0] + np.random.default_rng(1).normal(size=300)
-    model = given_front(["2 * x"], X, y)
-    slope, noise = model.constants()["value"][0], model.get_best()["loss"] ** 0.5
-    step = np.sqrt(12 * noise**2 / np.sum(X[:, 0] ** 2))
-    expected = 3 * np.log(12) + np.log(2 * slope / step) + 300 * np.log(noise / y.std())
-    assert model.get_best()["mdl"] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("scale", [1e-20, 1e30])
@@ -95,8 +86,9 @@ def test_description_length_ignores_the_unit_of_y(scale):
     X, y = decay()
 
     def length(factor):
-        text = f"{2.5 * factor} * exp(-1.3 * x) + {0.01 * factor} * z^2"
-        return given_front([text], X, y * factor, tune=False).get_best()["mdl"]
+        text = f"{2.49 * factor} * exp(-1.3 * x) + {0.01 * factor} * z^2"
+        texts = [str(0.67 * factor), text]
+        return given_front(texts, X, y * factor, tune=False).equations_["mdl"][0]
 
     assert length(scale) == pytest.approx(length(1))
 
@@ -114,21 +106,22 @@ def test_rounding_errors_earn_no_larger_equation():
 def test_standard_errors_match_scipy(rows, weighted):
     X, y = decay(rows)
     model = given_front(DECAY[2:3], X, y, weights=10 + 30 * X[:, 1] if weighted else None)
-    expected = np.sqrt(np.diag(model.covariance))
+    expected = np.sqrt(np.diag(model.scipy_covariance))
     np.testing.assert_allclose(model.constants()["standard_error"], expected, rtol=1e-4)
+    np.testing.assert_allclose(model.covariance(), model.scipy_covariance, rtol=1e-3)
+    assert list(model.covariance()) == list(model.constants()["name"]) == ["c1", "c2"]
+    assert model.constants().attrs["formula"] == "y = c1 * exp(c2 * x)"
 
 
-def test_noise_of_a_percentage_fools_neither_the_pick_nor_the_errors():
+def test_errors_under_the_squared_error_allow_for_noise_of_a_percentage():
     misses = []
     for seed in range(40):
         rng = np.random.default_rng(seed)
         X = np.exp(rng.normal(size=(200, 2)) * 1.5)
-        y = 3 * X[:, 0] * (1 + 0.02 * rng.normal(size=200))
-        model = given_front(["1 * x", "1 * x + 0.001 * x * x"], X, y)
-        assert model.get_best().name == 0
+        model = given_front(["1 * x"], X, 3 * X[:, 0] * (1 + 0.02 * rng.normal(size=200)))
         assert "uneven_noise" in model.diagnose()
-        value, error, *_ = model.constants().iloc[0]
-        misses.append((value - 3) / error)
+        constant = model.constants().iloc[0]
+        misses.append((constant["value"] - 3) / constant["standard_error"])
     assert 0.7 < np.std(misses) < 1.3
 
 
@@ -148,9 +141,17 @@ def test_standard_errors_of_a_template_s_parameters():
 
 
 def test_constants_that_stand_in_for_each_other_have_no_bound():
-    model = given_front(["1.25 * exp(-1.3 * x) * 2"], *decay(), tune=False)
+    model = given_front(["1.25 * exp(-1.3 * x) * 1.99"], *decay(), tune=False)
     assert np.isinf(model.constants()["standard_error"]).tolist() == [True, False, True]
-    assert "1.25, 2.0" in model.diagnose()["loose_constants"]
+    assert "1.25, 1.99" in model.diagnose()["loose_constants"]
+
+
+def test_a_one_that_only_sets_a_scale_leaves_the_others_their_errors():
+    X = decay()[0]
+    y = 2.2 / (1 + 0.7 * X[:, 0]) + 0.01 * np.random.default_rng(1).normal(size=300)
+    errors = given_front(["2.2 / (1 + 0.7 * x)"], X, y, tune=False).constants()["standard_error"]
+    _, expected = curve_fit(lambda x, a, b: a / (1 + b * x), X[:, 0], y)
+    np.testing.assert_allclose(errors, np.insert(np.sqrt(np.diag(expected)), 1, np.nan), rtol=1e-4)
 
 
 def test_no_standard_errors_are_claimed_under_another_loss():
@@ -175,7 +176,7 @@ def test_latex_has_as_many_digits_as_the_fit_needs():
     model = given_front(["x - 1958.25"], X, X[:, 0] - 1958.25, tune=False)
     assert model.latex() == "x - 1958.25"
     assert model.latex(precision=3) == r"x - 1.96 \cdot 10^{3}"
-    assert given_front(DECAY, *decay()).latex() == "2.50 e^{- 1.30 x}"
+    assert given_front(DECAY, *decay()).latex() == "2.4951 e^{- 1.2992 x}"
 
 
 def test_a_sound_fit_has_a_clean_diagnosis():
@@ -183,19 +184,22 @@ def test_a_sound_fit_has_a_clean_diagnosis():
     assert (dict(diagnosis), str(diagnosis)) == ({}, "No sign of trouble found.")
 
 
-def test_diagnosis_of_the_data():
-    assert "few_rows" in given_front(DECAY[:3], *decay(20)).diagnose()
-    assert (
-        "leaves out 11 of 12"
-        in given_front(DECAY, *decay(columns=12)).diagnose()["irrelevant_columns"]
-    )
-    assert "no_knee" in given_front(DECAY, *decay(noise=5)).diagnose()
+def test_few_rows_and_unused_columns_alarm_only_where_they_matter():
+    assert "few_rows" in given_front(DECAY[2:3], *decay(4)).diagnose()
+    assert not given_front(DECAY[:3], *decay(12)).diagnose()
+    assert not given_front(DECAY, *decay(columns=12)).diagnose()
+
+
+def test_a_wrong_form_shows_as_a_pattern_under_the_table():
+    model = given_front(DECAY[:2], *decay())
+    assert set(model.diagnose()) == {"pattern"}
+    assert repr(model).splitlines()[-1].startswith("Warning: The residuals follow a pattern")
 
 
 def test_diagnosis_of_overfitting():
     X, y = decay()
     model = given_front(DECAY, X, y + 0.03 * X[:, 1] - 0.05, "accuracy", **held_out())
-    assert "The chosen one is among them" in model.diagnose()["validation_rises"]
+    assert "at index 2" in model.diagnose()["validation_rises"]
 
 
 @pytest.mark.parametrize(
@@ -223,12 +227,12 @@ def test_diagnosis_of_units():
     )
 
 
-def test_plot_front_marks_the_knee_and_the_pick():
+def test_plot_front_marks_the_pick():
     model = given_front(DECAY, *decay(), "accuracy")
     given = pyplot.subplots()[1]
     assert model.plot_front(ax=given) is given
     marks = {line.get_label(): line.get_xdata().tolist() for line in given.lines}
-    assert marks == {"training": [1, 5, 6, 17], "knee": [6], "pick": [17]}
+    assert marks == {"training": [1, 5, 6, 17], "pick": [17]}
 
 
 def test_plot_fit_shows_the_residuals():

@@ -15,14 +15,14 @@ const PRICING_WORK = 600
 
 "What is added to the negative log-likelihood of so many `rows`: for the form, the constants, poles and patterns."
 function equation_price(job::Job, tree::Tree, loss::Float64, rows::Int)
-    (; problem), fitted = job, fitted_constants(job.problem, tree)
+    (; problem) = job
     spend!(job, PRICING_WORK * length(tree))
-    # With no derivatives to say how precise the constants are, the rows that they leave spare must do.
-    blind_price = fitted * log1p(rows) / 2 * rows / max(rows - fitted, 1)
-    problem.criterion isa Regression || return form_price(problem, tree) + blind_price
+    problem.criterion isa Regression || return form_price(problem, tree) + blind_price(problem, tree, loss, rows)
     formula = only(formulas_of(problem, tree))
     total = spelling_price(problem, tree) + formula_price!(Bill(problem), formula, only(problem.inputs))
-    total += something(fit_price(job, tree, formula, loss, rows), blind_price) + pole_price(problem, tree, loss, rows)
+    # The curvature of another loss is only a guess, and that of an absolute error is infinite on some rows.
+    by_derivatives = problem.criterion.loss isa SumOfSquares ? fit_price(job, tree, formula, loss, rows) : nothing
+    total += @something(by_derivatives, blind_price(problem, tree, loss, rows)) + pole_price(problem, tree, loss, rows)
     total += prices(problem).flatness_price / rows * !any(node -> node.kind == VARIABLE, tree)
     return total + prices(problem).missing_phase_price * count(f -> lacks_phase(problem, f), all_factors(formula))
 end

@@ -106,7 +106,8 @@ function saturation_discount(bill::Bill, t::Term, f::Factor)
         return is_sum * (logistic + bill.list.height_discount * !is_free(level))
     end
     is_above(inner::Factor) = any(g -> g.power == inner.power && base_key(g, true) == base_key(inner, true), t.factors)
-    return hyperbolic * (f.power < 0 && is_sum && all(is_above, rising.factors))
+    is_hyperbolic = f.power < 0 && is_sum && all(is_above, rising.factors)
+    return is_hyperbolic * (hyperbolic + bill.list.height_discount * !is_free(rising))
 end
 
 function is_plain_exponential(ops::OperatorSet, t::Term)

@@ -106,15 +106,22 @@ end
 "A target with one value on this share of its rows is a label or is cut off, and has no density to compare."
 const TIED_SHARE = 0.3
 
-function is_continuous(study::Study)
-    sorted, reach = sort(study.y), max(floor(Int, TIED_SHARE * length(study.y)), 2)
+"Weights that leave less than this share of the rows a say are the user's own model of what matters."
+const LEAST_EFFECTIVE_SHARE = 0.1
+
+"Whether the data may choose their own noise."
+function shows_noise(study::Study)
+    (; y, precisions) = study
+    sum(precisions)^2 >= LEAST_EFFECTIVE_SHARE * length(y) * dot_product(precisions, precisions) || return false
+    sorted, reach = sort(y), max(floor(Int, TIED_SHARE * length(y)), 2)
     return !any(i -> sorted[i] == sorted[i + reach], 1:(length(sorted) - reach))
 end
 
 "A tree's accounts: first under normal noise, then under each other kind that the prior allows."
 function accounts_of(study::Study, tree::Tree)
-    (; problem, y, precisions), prior, is_measured = study, study.problem.noise, is_continuous(study)
-    trims, even = prior.robust == ALWAYS || (prior.robust == PERHAPS && is_measured), [SquaredError()]
+    (; problem, y, precisions), prior, is_free_to_choose = study, study.problem.noise, shows_noise(study)
+    allows(possibility) = possibility == ALWAYS || (possibility == PERHAPS && is_free_to_choose)
+    trims, even = allows(prior.robust), [SquaredError()]
     accounts = Union{Nothing,Account}[concentrated(study, tree, even, false)]
     if !allequal(precisions) && accounts[1] !== nothing
         # Weights may say how much rows matter, and not how precise they are.
@@ -122,7 +129,7 @@ function accounts_of(study::Study, tree::Tree)
         push!(accounts, priced_account(study, accounts[1].tree, unweighted, NORMAL_NOISE))
     end
     trims && push!(accounts, concentrated(study, tree, even, true))
-    if prior.relative == ALWAYS || (prior.relative == PERHAPS && is_measured)
+    if allows(prior.relative)
         push!(accounts, concentrated(study, tree, study.relative_losses, trims))
         (all(>(0), y) || all(<(0), y)) && push!(accounts, concentrated(study, tree, [LogError()], trims))
     end
@@ -165,7 +172,7 @@ function account_under(study::Study, tree::Tree, noise::Noise)
     return residuals === nothing ? nothing : priced_account(study, tree, residuals, Noise(noise.loss, outliers))
 end
 
-"An account's noise on the whole table, where any row as far off as the study's outliers is one too."
+"An account's noise on the whole table, where outliers are further off than any row that the study kept."
 function table_noise(problem::Problem, account::Account)
     study, (; tree, noise) = Study(problem), account
     is_part = length(study.rows) < table_rows(problem) && !isempty(noise.outliers)
@@ -175,13 +182,12 @@ function table_noise(problem::Problem, account::Account)
     everywhere = Scatter(noise.loss, Residuals(as_floats(problem.data.y), values, precisions, 0, 0.0))::Scatter
     sizes = abs.(everywhere.errors) .* (precisions .> 0)
     largest_kept = maximum(sizes[deleteat!(copy(study.rows), noise.outliers)])
-    # The study's rows leave a gap between the two kinds, into which the table's normal tail reaches.
-    bar = min(sqrt(largest_kept * minimum(sizes[study.rows[noise.outliers]])), 1.5largest_kept)
+    bar = max(largest_kept, outlying_error(everywhere, sizes[precisions .> 0]))
     return Noise(noise.loss, findall(>(bar), sizes))
 end
 
 "The account of a tree if the rows on which it rests alone were outliers, or `nothing` if there are none."
 function account_without_spikes(study::Study, tree::Tree)
-    rows = study.problem.noise.robust != NEVER && is_continuous(study) ? first(spikes(study.problem, tree)) : Int[]
+    rows = study.problem.noise.robust != NEVER && shows_noise(study) ? first(spikes(study.problem, tree)) : Int[]
     return isempty(rows) ? nothing : Account(tree, Noise(SquaredError(), rows), Inf)
 end

@@ -54,3 +54,20 @@ function snapping_credit(fitter::Fitter, sharpness::Float64)
     (; equations) = fitter
     return SNAPPING_REFUND * clamp(sharpness / 2 * dot_product(equations.move, equations.gradient), 0, SNAPPING_NATS)
 end
+
+"With no derivatives to go by, each constant costs as if it explained all that the tree does: Zellner's g-prior."
+function blind_price(problem::Problem, tree::Tree, loss::Float64, rows::Int)
+    gain = 2steepness(likelihood(problem), loss) * (baseline_loss(problem) - loss)
+    cost = log1p(rows * (1 < gain < Inf ? gain : 1.0)) / 2
+    return precision_price(prices(problem), fill(cost, fitted_constants(problem, tree)), rows)
+end
+
+"The loss of predicting the mean target, or Inf if that cannot be tried."
+function baseline_loss(problem::Problem)
+    return shared(problem, :baseline_loss) do
+        (; language, criterion, ranking_data), loss = problem, loss_of(problem.criterion)
+        by = loss === nothing || loss isa BatchLoss ? criterion : loss
+        by === criterion && is_template(problem) && return Inf
+        return score(Scorer(language, ranking_data, by, false), [constant(mean_target(ranking_data))])
+    end::Float64
+end

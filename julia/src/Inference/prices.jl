@@ -26,9 +26,9 @@ Base.@kwdef mutable struct Prices
 
     # Forms whose constants mean something, and forms that hide it
     "A hyperbolic saturation, an exponential approach and a logistic curve, over the number of columns in use."
-    saturation_discounts::NTuple{3,Float64} = (3.3, 2.0, 5.0)
-    "For a logistic curve whose height stands outside its bracket, where it can be read."
-    height_discount::Float64 = 1.0
+    saturation_discounts::NTuple{3,Float64} = (2.0, 2.0, 4.8)
+    "For a saturation whose height stands outside its bracket, where it can be read."
+    height_discount::Float64 = 1.7
     "A fraction within a denominator: `a / (1 + k / x)` hides the saturation `a * x / (k + x)`."
     compound_fraction_price::Float64 = 2.0
     "A wave of an inverse, whose period shrinks without end."

@@ -73,16 +73,21 @@ function nats_by_outliers(scatter::Scatter, suspects::Vector{Int})
     return replace!(nats, NaN => Inf)
 end
 
-"The most outliers, as a share of the rows, and their least error in deviations of the rest."
-const MOST_OUTLIERS, LEAST_OUTLYING = 0.2, 3.0
+"The most outliers, as a share of the rows."
+const MOST_OUTLIERS = 0.2
 
 "The standard deviation of normal errors with the median size of these."
 robust_deviation(errors::Vector{Float64}) = 1.4826median_of(abs.(errors))
 
+"The least error of an outlier: a little more than the largest that normal noise would give on these rows."
+function outlying_error(scatter::Scatter, errors::Vector{Float64}=scatter.errors)
+    return (sqrt(2log(length(errors))) + 0.7) * max(robust_deviation(errors), sqrt(least_variance(scatter)))
+end
+
 "The rows that might be outliers, from the worst."
 function suspects_of(scatter::Scatter)
     (; errors, residuals), rows = scatter, length(scatter.errors)
-    bar = LEAST_OUTLYING * max(robust_deviation(errors), sqrt(least_variance(scatter)))
+    bar = outlying_error(scatter)
     suspects = findall(error -> abs(error) > bar, errors)
     most = min(floor(Int, MOST_OUTLIERS * rows), (rows - residuals.constants - 2) ÷ 2)
     return first(suspects[sortperm(-abs.(errors[suspects]))], max(most, 0))

@@ -24,7 +24,7 @@ import ..Jobs: island_from_plain
 
 export Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!, follow!
 export front, is_law, is_promising, is_satisfied!, is_settled, iterations, leading_track, member_on_table, propose!
-export ranks_as_before, rescore!, restore, run_jobs!, snapshot, step!, take_guesses!, threaded_map, track_of
+export ranks_as_before, rescore!, restore, run_jobs!, snapshot, standings, step!, take_guesses!, threaded_map, track_of
 
 include("reserve.jl")
 include("admission.jl")

@@ -18,7 +18,7 @@ function conclude(search::SearchState, deadline::Deadline=NO_DEADLINE; guesses::
     fitted = Union{Nothing,Member}[fitted_guess(job, guess) for guess in guesses]
     members = front(track, deadline)
     if !weighs_evidence(problem) || any(member -> is_law(problem, member), members)
-        return Conclusion(problem, track.noise, with_reserve(track, members), Member[], fitted)
+        return Conclusion(problem, track.noise, is_sampled(problem) ? members : standings(track), Member[], fitted)
     end
     legal = Member[guess for guess in fitted if guess !== nothing && obeys_rules(problem, guess.tree)]
     pool = [on_all_rows(track, [track.archive; affordable_reserve(track)], deadline); legal]
@@ -63,10 +63,13 @@ function affordable_reserve(track::SearchState)
     return push!(first(reserve, 4), argmin(member -> member.loss, reserve))
 end
 
-"A front with the closest fits of the sizes that it lacks, where that is free."
-function with_reserve(track::SearchState, members::Archive)
-    is_sampled(track.problem) && return members
-    return foldl((rows, member) -> place!(rows, track.problem, member), track.reserve; init=members)
+"The table of a track whose ranking rows are all its rows, as it stands. It costs no pass over them."
+function standings(track::SearchState)
+    (; problem, archive, reserve) = track
+    if weighs_evidence(problem) && !is_solved(track)
+        return table_of(problem, sort([archive; reserve]; by=member -> member.penalized_loss))
+    end
+    return foldl((rows, member) -> place!(rows, problem, member), reserve; init=front(track))
 end
 
 "Add a member to a table whose losses fall strictly, if no row has to leave for it."

@@ -48,12 +48,19 @@ function finish_step!(search::SearchState, deadline::Deadline)
     track = search.noise_track
     if track !== nothing
         track.steps = search.steps
-        search.evaluations, track.evaluations = search.evaluations + track.evaluations, 0
     end
-    has_passed(deadline) && return search
-    foreach(state -> audit!(state, deadline), track === nothing ? (search,) : (search, track))
-    follow_noise!(search, deadline)
+    if !has_passed(deadline)
+        foreach(state -> audit!(state, deadline), track === nothing ? (search,) : (search, track))
+        follow_noise!(search, deadline)
+    end
+    foreach(counted -> take_evaluations!(search, counted), (track, search.noise_track))
     return search
+end
+
+take_evaluations!(::SearchState, ::Nothing) = nothing
+function take_evaluations!(search::SearchState, track::SearchState)
+    search.evaluations, track.evaluations = search.evaluations + track.evaluations, 0
+    return nothing
 end
 
 "Give every island one job. `max_evaluations` caps this step."

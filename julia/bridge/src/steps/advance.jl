@@ -15,14 +15,14 @@ end
 function report!(run::Run)
     (; search, condition) = run
     track = leading_track(search)
-    (; problem, archive) = track
+    (; problem, archive, reserve) = track
     report = Request("iterations" => iterations(search), "evaluations" => search.evaluations)
     report["finished"] = is_settled(search) || (!isnothing(condition) && meets(condition, search))
-    if archive != run.reported
-        run.reported = copy(archive)
+    if [archive; reserve] != run.reported
+        run.reported = [archive; reserve]
         # On a large table the front costs a pass over all rows, so it waits to be asked for.
         if !is_sampled(problem)
-            report["front"] = front_rows(problem, front(track))
+            report["front"] = front_rows(problem, standings(track))
         else
             report["leaders"] = front_rows(problem, archive)
         end

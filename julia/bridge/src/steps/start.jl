@@ -6,7 +6,7 @@ mutable struct Run
     "Of the description and the data, so that a warm start can tell whether they changed."
     const fingerprint::Int
     const evidence::Evidence
-    "The archive as Python last saw it."
+    "The archive and the reserve as Python last saw them."
     reported::Archive
 end
 

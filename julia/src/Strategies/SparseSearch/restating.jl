@@ -1,11 +1,14 @@
 # An equation is put as a scientist would write it. Its price says which spelling that is.
 
-"Fit a tree and propose it, without what snapping has made needless. A new leader is tried in its other spellings."
+"""
+Fit a tree and propose it, written again if a number has become round or has ceased to be. A new leader is tried in
+its other spellings.
+"""
 function propose_fitted!(job::Job, space::Workspace, tree::Tree)
     (; problem), fitted = job, optimize_constants(job, tree)
-    has_snapped = count(is_round, fitted) > count(is_round, tree)
-    tidied = has_snapped ? answer_tree(space, formula_of(space.ops, fitted)) : nothing
-    is_tidier = tidied !== nothing && length(tidied) < length(fitted) && obeys_rules(problem, tidied)
+    has_changed = count(is_round, fitted) != count(is_round, tree)
+    tidied = has_changed ? answer_tree(space, formula_of(space.ops, fitted)) : nothing
+    is_tidier = tidied !== nothing && length(tidied) <= length(fitted) && obeys_rules(problem, tidied)
     propose!(job, is_tidier ? tidied : fitted) || return nothing
     leader = job.archive[end].tree
     (leader === fitted || leader === tidied) && weighs_evidence(problem) && restate!(job, space, leader)
