@@ -128,8 +128,7 @@ def _is_phase(tree: Tree, place: int) -> bool:
 
 def _uneven_noise(front: Front, position: int) -> str | None:
     row, noise = front.row(position), front.conclusion.noise
-    # The error of a wrong form grows with the prediction too.
-    if not row.get("uneven_noise") or row.get("pattern") or (noise and noise.is_inferred):
+    if not row.get("uneven_noise") or (noise and noise.is_inferred):
         return None
     return (
         "The residuals grow with the size of the prediction, so the largest rows steer the fit. "

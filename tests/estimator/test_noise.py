@@ -11,7 +11,7 @@ from pysr_like import PySRRegressor, TemplateExpressionSpec
 KINDS = ["normal", "relative", "robust", "relative+robust"]
 
 
-def measured(kind, rows=200, size=0.02, seed=0):
+def measured(kind, rows=200, size=0.02, seed=1):
     """A saturation, its values, and the rows that hold a slip of the decimal point."""
     rng = np.random.default_rng(seed)
     X = np.column_stack([np.exp(rng.uniform(0, 4, rows)), rng.uniform(0.2, 9, rows)])

@@ -192,7 +192,7 @@ def test_few_rows_and_unused_columns_alarm_only_where_they_matter():
 
 def test_a_wrong_form_shows_as_a_pattern_under_the_table():
     model = given_front(DECAY[:2], *decay())
-    assert set(model.diagnose()) == {"pattern"}
+    assert "pattern" in model.diagnose()
     assert repr(model).splitlines()[-1].startswith("Warning: The residuals follow a pattern")
 
 

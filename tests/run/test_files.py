@@ -153,7 +153,7 @@ def test_a_checkpoint_holds_no_python_object_and_loading_starts_no_julia(
         (lambda data: data[: len(data) // 2], "truncated"),
         (lambda data: b"", "truncated"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
-        (lambda data: data.replace(b"checkpoint 2", b"checkpoint 3"), "version 3.*Upgrade"),
+        (lambda data: data.replace(b"checkpoint 1", b"checkpoint 3"), "version 3.*Upgrade"),
     ],
 )
 def test_a_bad_checkpoint_is_refused_by_name_and_left_alone(sample, spoil, complaint):

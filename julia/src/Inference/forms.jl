@@ -55,8 +55,12 @@ function formula_price!(bill::Bill, formula::Sum, columns::Int)
     used, (first_use, later_use) = length(bill.columns), list.column_prices
     used == 0 && return total
     total += used * (first_use + log(columns)) + (bill.column_uses - used) * (later_use + log(used))
+    is_lone_factor = length(formula) == length(formula[1].factors) == 1
+    total += list.proportion_price * (is_lone_factor && is_column(formula[1].factors[1]))
     return total + (used == 1) * list.lone_column_price * sum(set_numbers, formula) - bill.discount / used
 end
+
+is_column(f::Factor) = f.origin == COLUMN && f.power == 1
 
 "How many of a term's coefficient and its columns' powers are set and not fitted. A power of 1 is none."
 function set_numbers(t::Term)

@@ -91,6 +91,15 @@ function is_lopsided(neighbourhood::Neighbourhood, rows::Vector{Int})
     end
 end
 
+"The orders of the columns whose values mostly differ. What the rows of one level share is for the equation to say."
+function series_orders(problem::Problem)
+    return shared(problem, :series_orders) do
+        data = problem.ranking_data
+        is_series(j) = 2length(unique(as_floats(data.columns[j]))) > row_count(data)::Int
+        Vector{Int}[order for (j, order) in enumerate(column_orders(problem, data)) if is_series(j)]
+    end::Vector{Vector{Int}}
+end
+
 "The most correlation that earns credit, and the price of naming any."
 const MOST_CORRELATION, PATTERN_PRICE = 0.95, 2.0
 
@@ -99,7 +108,7 @@ Residuals that follow each other along a column, as in a time series, are shorte
 before. Without this credit, terms would be paid for tracing them.
 """
 function pattern_credit(problem::Problem, fitter::Fitter, rows::Int)
-    orders = is_whole(fitter) ? column_orders(problem, fitter.sample.data) : Vector{Int}[]
+    orders = is_whole(fitter) ? series_orders(problem) : Vector{Int}[]
     isempty(orders) && return 0.0
     correlation = clamp(maximum(order -> serial_correlation(fitter.residuals, order), orders), 0, MOST_CORRELATION)
     seen = effective_rows(problem)

@@ -26,7 +26,7 @@ Base.@kwdef mutable struct Prices
 
     # Forms whose constants mean something, and forms that hide it
     "A hyperbolic saturation, an exponential approach and a logistic curve, over the number of columns in use."
-    saturation_discounts::NTuple{3,Float64} = (2.0, 2.0, 4.8)
+    saturation_discounts::NTuple{3,Float64} = (2.0, 2.0, 4.0)
     "For a saturation whose height stands outside its bracket, where it can be read."
     height_discount::Float64 = 1.7
     "A fraction within a denominator: `a / (1 + k / x)` hides the saturation `a * x / (k + x)`."
@@ -39,6 +39,8 @@ Base.@kwdef mutable struct Prices
     unit_prices::NTuple{2,Float64} = (1.7, 2.0)
     "In an equation of one column, a term with no coefficient or with a set power, which may match a line by chance."
     lone_column_price::Float64 = 3.0
+    "A multiple of one column and no more, which holds from only one origin."
+    proportion_price::Float64 = 1.6
     "A column that is far from its origin, other than in a line; and a wave in one, with no phase."
     far_origin_price::Float64 = 2.5
     missing_phase_price::Float64 = 20.0
