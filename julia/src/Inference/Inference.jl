@@ -8,18 +8,18 @@ using ..Expressions: has_narrow_floats, has_value, is_real, is_round, parameter,
 using ..Expressions: tree_spans, vector_log
 using ..Evaluation: Slice, Tape, jacobian_column, load!, operator_at, root_adjoints, root_values
 using ..Formulas: COEFFICIENT, COLUMN, Factor, GROUP, OperatorSet, POWER, Program, Slot, Sum, Term, all_factors
-using ..Formulas: all_terms, applies, base_key, code_at, compile!, formula_of, is_constant, is_free, is_wave, settle!
-using ..Formulas: sum_key, used_columns
+using ..Formulas: all_terms, applies, base_key, code_at, compile!, each_factor, formula_of, is_constant, is_free
+using ..Formulas: is_wave, settle!, sum_key, used_columns
 using ..Losses: BatchLoss, LinkedLoss, LogError, RelativeError, RelativeLoss, SquaredError, SumOfSquares, noise_floor
 using ..Problems: ALWAYS, BlackBox, Dataset, Floor, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, PERHAPS
 using ..Problems: Problem, RANKING_ROWS, Regression, SamplePlan, Scorer, as_floats, at_own_scales, complexity, excess
 using ..Problems: extreme_rows, is_exact_on_table, is_sampled, is_template, loss_of, mean_square, mean_target
-using ..Problems: penalized, predictions, random_rows, replanned, row_count, score, shared, subset, table_floor
-using ..Problems: total_weight, tuned, under, value_hashes, weight_of, weighted_rows
+using ..Problems: penalized, predictions, random_rows, ranking_rows, replanned, row_count, score, shared, subset
+using ..Problems: table_floor, total_weight, tuned, under, value_hashes, weight_of, weighted_rows
 using ..Jobs: Job, NO_DEADLINE, spend!
 using ..Optimize: Block, Fitter, LeastSquares, cholesky!, converge!, decimal_text, difference_step, dot_product
-using ..Optimize: each_block, immovable, inner_product, is_whole, kept_sample, linearize!, plain_loss!, roughly_fitted
-using ..Optimize: solve!, with_fitter, with_system
+using ..Optimize: each_block, immovable, inner_product, kept_sample, linearize!, plain_loss!, roughly_fitted, solve!
+using ..Optimize: with_fitter, with_system
 
 export Account, Assessment, Bill, POLE_PENALTY, Prices, SNAPPING_NATS, Study, account_under, account_without_spikes
 export accounts_of, assess, best_account, crosses_pole, description_length, effective_rows, equation_price, form_key

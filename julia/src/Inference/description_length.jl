@@ -31,10 +31,18 @@ function fitted_constants(problem::Problem, tree::Tree)
     return count(node -> has_value(node) && !(is_real(problem.language.domain) && is_round(node)), tree)
 end
 
+"The problem with few enough ranking rows for a fitter to hold them all at once."
+function pricing_problem(problem::Problem)
+    ranking_rows(problem) > LARGE_TABLE || return problem
+    plan = SamplePlan(RANKING_ROWS, problem.plan.hard_rows)
+    return shared(() -> replanned(problem, plan), problem, :pricing)::Problem
+end
+
 "The price of what a formula's derivatives show; `nothing` if it has no value on some row, as `0^c` has none."
 function fit_price(job::Job, tree::Tree, formula::Sum, loss::Float64, rows::Int)
-    (; problem), program, list = job, Program(operator_set(job.problem)), prices(job.problem)
-    ranking_loss = is_sampled(problem) ? score(job.scorer, tree) : loss
+    problem = pricing_problem(job.problem)
+    program, list = Program(operator_set(problem)), prices(problem)
+    ranking_loss = is_sampled(problem) ? score(Scorer(problem), tree) : loss
     allowed_rounding = 1e4problem.floor.rounding
     return with_fitter(problem, kept_sample(problem, problem.ranking_data, problem.criterion.loss)) do fitter
         point, terms = load!(fitter, compile!(program, formula)), filter!(is_free, all_terms(formula))

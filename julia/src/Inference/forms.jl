@@ -10,9 +10,12 @@ end
 formulas_of(problem::Problem, tree::Tree) =
     Sum[settle!(formula_of(operator_set(problem), tree[range])) for range in tree_spans(tree)]
 
-"A hash that is the same for all spellings of one real form, whatever its fitted constants."
+"A hash that is the same for all spellings of one real form, whichever coefficient of a bracket they make 1."
 function form_key(problem::Problem, tree::Tree)
-    return foldl((key, formula) -> hash(sum_key(formula, false), key), formulas_of(problem, tree); init=UInt(0))
+    return foldl(formulas_of(problem, tree); init=UInt(fitted_constants(problem, tree))) do key, formula
+        each_factor(f -> f.origin == GROUP && foreach(t -> t.coefficient = 2.0, f.arguments[1]), formula)
+        hash(sum_key(formula, false), key)
+    end
 end
 
 "The price of all of a candidate but the precision of its fitted constants."

@@ -11,11 +11,15 @@ struct Study
     relative_losses::Vector{RelativeError}
 end
 
+"Outliers too rare for a sample show among the audit's hard rows. More of those would crowd together like a feature."
+const STUDIED_HARD_ROWS = 12
+
 function Study(problem::Problem)
     return shared(problem, :study) do
         (; data), total = problem, row_count(problem.data)::Int
         drawn = total > LARGE_TABLE ? random_rows(Xoshiro(6), total, RANKING_ROWS) : collect(1:total)
-        rows = filter!(row -> weight_of(data, row)::Float64 > 0, sort!(union(drawn, problem.plan.hard_rows)))
+        worst = first(problem.plan.hard_rows, STUDIED_HARD_ROWS)
+        rows = filter!(row -> weight_of(data, row)::Float64 > 0, sort!(union(drawn, worst)))
         part = subset(data, rows)::Dataset
         y, weights = as_floats(part.y), something(part.weights, ones(length(rows)))::Vector{Float64}
         studied = replanned(problem, SamplePlan(typemax(Int), Int[]), part)

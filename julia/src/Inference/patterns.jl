@@ -108,7 +108,7 @@ Residuals that follow each other along a column, as in a time series, are shorte
 before. Without this credit, terms would be paid for tracing them.
 """
 function pattern_credit(problem::Problem, fitter::Fitter, rows::Int)
-    orders = is_whole(fitter) ? series_orders(problem) : Vector{Int}[]
+    orders = series_orders(problem)
     isempty(orders) && return 0.0
     correlation = clamp(maximum(order -> serial_correlation(fitter.residuals, order), orders), 0, MOST_CORRELATION)
     seen = effective_rows(problem)

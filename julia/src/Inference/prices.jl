@@ -40,7 +40,7 @@ Base.@kwdef mutable struct Prices
     "In an equation of one column, a term with no coefficient or with a set power, which may match a line by chance."
     lone_column_price::Float64 = 3.0
     "A multiple of one column and no more, which holds from only one origin."
-    proportion_price::Float64 = 1.6
+    proportion_price::Float64 = 2.0
     "A column that is far from its origin, other than in a line; and a wave in one, with no phase."
     far_origin_price::Float64 = 2.5
     missing_phase_price::Float64 = 20.0
@@ -64,7 +64,7 @@ Base.@kwdef mutable struct Prices
 
     # Spelling
     "Each node, so that the shorter of two spellings wins; and each unit that the user's complexities add."
-    node_price::Float64 = 0.05
+    node_price::Float64 = 0.13
     complexity_price::Float64 = 1.5
 end
 

@@ -8,7 +8,7 @@ const SPIKE_LEVERAGE = 0.9
 "The rows on which a linearized and solved fit rests alone, and what they cost."
 function spikes(problem::Problem, fitter::Fitter)
     rows, constants = row_count(fitter), count(>(0), fitter.equations.scales)
-    is_whole(fitter) && rows >= max(SPIKE_ROWS, SPIKE_ROWS_PER_CONSTANT * constants) || return Int[], 0.0
+    rows >= max(SPIKE_ROWS, SPIKE_ROWS_PER_CONSTANT * constants) || return Int[], 0.0
     shares, naming = leverages(fitter), log(rows) + prices(problem).spike_price
     found = findall(>(SPIKE_LEVERAGE), shares)
     return found, sum(row -> naming - log(max(1 - shares[row], 1e-6)) / 2, found; init=0.0)
@@ -27,7 +27,7 @@ is_solved!(fitter::Fitter, point::Vector{Float64}) = linearize!(fitter, point) &
 "Where outliers can be named, no curve may be shaped for them: it would hide them from the search for outliers."
 function spike_price(problem::Problem, tree::Tree, fitter::Fitter)
     is_needle(j) = !(j in fitter.tape.linear) && shapes_needle(problem, tree, fitter, j)
-    is_banned = problem.noise.robust != NEVER && is_whole(fitter) && any(is_needle, eachindex(fitter.tape.free))
+    is_banned = problem.noise.robust != NEVER && any(is_needle, eachindex(fitter.tape.free))
     return is_banned ? Inf : last(spikes(problem, fitter))
 end
 

@@ -21,9 +21,9 @@ import ..Jobs: spend!
 
 export Block, EvolutionStrategy, Fitter, LeastSquares, Sample, Targets, back_substitute!, bfgs, changed_value
 export cholesky!, converge!, decimal_text, difference_step, dot_product, each_block, evaluate_at!, evolution_strategy
-export fold_constants, generation!, hill_climb, hold!, immovable, inner_product, inverse_hessian!, is_whole
-export kept_sample, least_squares, levenberg_marquardt!, linearize!, optimize_constants, patience, plain_loss!
-export random_step, rescaled_at_times, roughly_fitted, seed_adjoints!, solve!, with_fitter, with_system
+export fold_constants, generation!, hill_climb, hold!, immovable, inner_product, inverse_hessian!, kept_sample
+export least_squares, levenberg_marquardt!, linearize!, optimize_constants, patience, plain_loss!, random_step
+export rescaled_at_times, roughly_fitted, seed_adjoints!, solve!, with_fitter, with_system
 
 include("linear_algebra.jl")
 include("normal_equations.jl")

@@ -24,9 +24,17 @@ function conclude(search::SearchState, deadline::Deadline=NO_DEADLINE; guesses::
     pool = [on_all_rows(track, [track.archive; affordable_reserve(track)], deadline); legal]
     unique!(member -> tree_hash(member.tree), filter!(member -> isfinite(member.loss), pool))
     nats = Vector{Float64}(threaded_map(m -> description_length(problem, m.tree, m.loss, false), pool))
-    order = sortperm(nats)
+    order = filter!(i -> !has_plainer_twin(problem, pool, nats, i), sortperm(nats))
     pool, nats = pool[order], nats[order]
     return Conclusion(problem, track.noise, table_of(problem, pool), rivals_in(problem, pool, nats), fitted)
+end
+
+"Whether a member near the best is there again in a plainer spelling, which only snapping has left behind."
+function has_plainer_twin(problem::Problem, pool::Vector{Member}, nats::Vector{Float64}, i::Int)
+    nats[i] <= minimum(nats) + SNAPPING_NATS || return false
+    key, price = form_key(problem, pool[i].tree), form_price(problem, pool[i].tree)
+    is_twin(j) = nats[j] <= nats[i] + SNAPPING_NATS && form_key(problem, pool[j].tree) == key
+    return any(j -> is_twin(j) && form_price(problem, pool[j].tree) < price, eachindex(pool))
 end
 
 "A change of outliers can change the best equation, and that the outliers again."

@@ -27,8 +27,14 @@ function new_track(search::SearchState, noise::Noise, fitted::Tree, deadline::De
     return track
 end
 
-"Noise is weighed after steps 2, 3, 4, 6, 8, 12, and so on."
-is_weighing_step(steps::Int) = steps > 1 && (ispow2(steps) || (steps % 3 == 0 && ispow2(steps ÷ 3)))
+"""
+Noise is weighed after steps 2, 3, 4, 6, 8, 12, and so on. A track costs a large table many passes, so that waits
+for longer, in case the law is exact.
+"""
+function is_weighing_step(search::SearchState)
+    (; steps), rows = search, row_count(search.problem.data)::Int
+    return steps >= (rows > LARGE_TABLE ? log10(rows) - 1 : 2) && ispow2(steps % 3 == 0 ? steps ÷ 3 : steps)
+end
 
 "Starting islands anew is worth this many nats."
 const LEAST_NOISE_GAIN = 4.0
@@ -43,8 +49,9 @@ function follow_noise!(search::SearchState, deadline::Deadline)
     end
     if is_solved(search)
         set_noise_track!(search, nothing, false)
-    elseif is_weighing_step(search.steps)
-        set_noise_track!(search, weighed_noise(search, LEAST_NOISE_GAIN, deadline; explores=true)...)
+    elseif is_weighing_step(search)
+        explores = !is_sampled(search.problem)
+        set_noise_track!(search, weighed_noise(search, LEAST_NOISE_GAIN, deadline; explores)...)
     end
     return nothing
 end
@@ -105,11 +112,15 @@ function weighed_noise(search::SearchState, least_gain::Float64, deadline::Deadl
     if present !== nothing && !isempty(present.archive)
         standing = account_under(study, present.archive[end].tree, present.noise)
         is_as_good = standing !== nothing && standing.nats <= best.nats + least_gain < Inf
-        is_as_good &= kind_of(noise) == kind_of(present.noise)
+        is_as_good &= is_alike(noise, present.noise)
         (is_as_good || noise == present.noise) && return present, has_won
     end
     track = new_track(search, noise, best.tree, deadline)
     return isempty(track.archive) ? (nothing, false) : (track, has_won)
 end
 
-kind_of(noise::Noise) = (noise.loss isa RelativeLoss, isempty(noise.outliers))
+"Whether two noises are of one kind, with about as many outliers. A study of a large table sees few of those."
+function is_alike(a::Noise, b::Noise)
+    is_same_kind = (a.loss isa RelativeLoss) == (b.loss isa RelativeLoss)
+    return is_same_kind && isapprox(length(a.outliers), length(b.outliers); rtol=0.1)
+end

@@ -50,7 +50,7 @@ function finish_step!(search::SearchState, deadline::Deadline)
         track.steps = search.steps
     end
     if !has_passed(deadline)
-        foreach(state -> audit!(state, deadline), track === nothing ? (search,) : (search, track))
+        audit!(is_solved(search) ? search : leading_track(search), deadline)
         follow_noise!(search, deadline)
     end
     foreach(counted -> take_evaluations!(search, counted), (track, search.noise_track))

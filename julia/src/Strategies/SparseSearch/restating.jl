@@ -4,7 +4,8 @@
 Fit a tree and propose it, written again if a number has become round or has ceased to be. A new leader is tried in
 its other spellings.
 """
-function propose_fitted!(job::Job, space::Workspace, tree::Tree)
+function propose_fitted!(job::Job, space::Workspace, given::Tree)
+    tree = plainest(space, given)
     (; problem), fitted = job, optimize_constants(job, tree)
     has_changed = count(is_round, fitted) != count(is_round, tree)
     tidied = has_changed ? answer_tree(space, formula_of(space.ops, fitted)) : nothing
@@ -15,30 +16,36 @@ function propose_fitted!(job::Job, space::Workspace, tree::Tree)
     return nothing
 end
 
+"The formulas in the user's operators, but for those that break a rule."
+function legal_trees(space::Workspace, formulas::Vector{Sum})
+    trees = Union{Nothing,Tree}[answer_tree(space, formula) for formula in formulas]
+    spend!(space, sum(formula -> writing_work(rough_size(formula)), formulas; init=0))
+    return Tree[tree for tree in trees if tree !== nothing && obeys_rules(space.problem, tree)]
+end
+
+"The cheapest spelling of a tree's brackets that is no longer than it."
+function plainest(space::Workspace, tree::Tree)
+    spellings = legal_trees(space, pivotings(space.ops, formula_of(space.ops, tree)))
+    filter!(spelling -> length(spelling) <= length(tree), spellings)
+    isempty(spellings) && return tree
+    return argmin(spelling -> form_price(space.problem, spelling), pushfirst!(spellings, tree))
+end
+
 function restate!(job::Job, space::Workspace, leader::Tree)
     (; problem), formula = job, formula_of(space.ops, leader)
     price = form_price(problem, leader)
-    for restated in restatements(space.ops, formula)
-        tree = answer_tree(space, restated)
-        spend!(space, writing_work(length(leader)))
-        tree !== nothing && form_price(problem, tree) < price && obeys_rules(problem, tree) || continue
-        is_cut_short(job) || propose!(job, optimize_constants(job, tree))
+    for tree in legal_trees(space, [pivotings(space.ops, formula); mergings(space.ops, formula)])
+        form_price(problem, tree) < price && !is_cut_short(job) && propose!(job, optimize_constants(job, tree))
     end
     phaseless = filter(f -> lacks_phase(problem, f), all_factors(formula))
+    (isempty(phaseless) || has_exact(job)) && return nothing
     foreach(f -> push!(f.arguments[1], term(1e-3)), phaseless)
-    phased = isempty(phaseless) || has_exact(job) ? nothing : answer_tree(space, formula)
-    phased === nothing || propose!(job, optimize_constants(job, phased))
+    foreach(tree -> propose!(job, optimize_constants(job, tree)), legal_trees(space, [formula]))
     return nothing
 end
 
-"Coefficients within this share of each other may be one."
-const NEARLY_EQUAL = 0.1
-
-"""
-The formula with one bracket cleared of fractions, and with each of that bracket's coefficients as 1 in turn; and
-with nearly equal coefficients as one.
-"""
-function restatements(ops::OperatorSet, formula::Sum)
+"The formula with one bracket cleared of fractions, and with each of that bracket's coefficients as 1 in turn."
+function pivotings(ops::OperatorSet, formula::Sum)
     found = Sum[]
     for (place, bracket) in enumerate(all_factors(formula))
         bracket.origin == GROUP && isinteger(bracket.power) || continue
@@ -49,11 +56,20 @@ function restatements(ops::OperatorSet, formula::Sum)
             push!(found, normalize!(ops, restated))
         end
     end
+    return found
+end
+
+"Coefficients within this share of each other may be one."
+const NEARLY_EQUAL = 0.1
+
+"The formula with the nearly equal coefficients of one sum as one."
+function mergings(ops::OperatorSet, formula::Sum)
+    found = Sum[]
     for (place, part) in enumerate(all_sums(formula)), t in filter(is_free, part)
         restated = clone(formula)
-        shared_part = all_sums(restated)[place]
-        factor_out_number!(shared_part, t.coefficient, NEARLY_EQUAL) || continue
-        foreach(inner -> inner.coefficient = sign(inner.coefficient), shared_part[end].factors[end].arguments[1])
+        merged = all_sums(restated)[place]
+        factor_out_number!(merged, t.coefficient, NEARLY_EQUAL) || continue
+        foreach(inner -> inner.coefficient = sign(inner.coefficient), merged[end].factors[end].arguments[1])
         push!(found, normalize!(ops, restated))
     end
     return found
