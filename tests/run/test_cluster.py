@@ -394,6 +394,17 @@ def test_a_custom_type_and_jl_definitions_reach_the_workers(client, regressor, r
     assert list(model.fit(X, y).predict(X)) == y
 
 
+def test_workers_follow_the_noise_as_threads_do(client, regressor):
+    rng = np.random.default_rng(0)
+    X = np.exp(rng.uniform(0, 4, (100, 2)))
+    y = 2.3 * X[:, 0] / X[:, 1] * (1 + 0.02 * rng.normal(size=100) + 9 * (np.arange(100) == 7))
+    local, shared = (
+        regressor(niterations=5, parallelism=way).fit(X, y) for way in ("multithreading", "dask")
+    )
+    assert shared.noise_ == "relative+robust"
+    assert repr(shared) == repr(local)
+
+
 def test_a_python_loss_reaches_the_workers(client, regressor, table):
     X, y = table
     model = regressor(
