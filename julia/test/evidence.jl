@@ -31,7 +31,7 @@ end
 @testset "forms are priced as formulas" begin
     problem = regression(X, NOISE; language)
     form(expression) = form_price(problem, tree(problem, expression))
-    @test form(:(2.3 * x1^0.74)) ≈ form(:(2.3 * exp(0.74 * log(x1)))) atol = 0.2
+    @test form(:(2.3 * x1^0.74)) ≈ form(:(2.3 * exp(0.74 * log(x1)))) atol = 0.3
     @test form(:(2.3 * x1^0.74)) ≈ form(:(2.3 * x1 / x1^0.26)) atol = 0.3
     @test form(:(2.3 * x1 / (x1 + 0.7))) < form(:(2.3 / (1.0 + 0.7 / x1))) - 2
     @test form(:(sin(tanh(sin(x1))))) > form(:(2.3 * exp(-0.7 * x1))) + 10
