@@ -184,7 +184,8 @@ def _fit_pysr(
     process: "subprocess.Popen[str]", table: Table, budget: Budget, **overrides: Any
 ) -> Fit:
     assert process.stdin and process.stdout
-    data = vars(table) | {"X": table.X.tolist(), "y": table.y.tolist()}
+    units = {"X_units": table.X_units, "y_units": table.y_units}
+    data = {"X": table.X.tolist(), "y": table.y.tolist(), **units}
     # PySR goes on after an exact fit unless it is told to stop.
     stop = {"early_stop_condition": 1e-12 * float(np.mean(table.y**2))}
     request = {"options": shared_options(table, budget) | stop | overrides, "data": data}

@@ -30,7 +30,7 @@ using .Evaluation: Evaluator, Frame, Slice, columns_of, evaluate, evaluate!, run
 using .Formulas: Sum
 using .Losses: BatchLoss, Discrepancy, LinkedLoss, Loss, ReadsWeight, SquaredError
 using .Problems: ALWAYS, BlackBox, Casewise, Composite, Criterion, Dataset, Dimension, FewRows, NEVER, Noise
-using .Problems: NoisePrior, Opaque, PERHAPS, Predictive, Problem, Regression, RowWise, Rules, Scorer, Units
+using .Problems: NORMAL_NOISE, NoisePrior, Opaque, PERHAPS, Predictive, Problem, Regression, RowWise, Rules, Scorer, Units
 using .Problems: classified, complexity, constant_units, has_scalars, is_sampled, is_well_formed, longest_path
 using .Problems: mean_loss, noise_from_plain, row_count, score, subset, table_floor, under
 using .Jobs: Archive, Deadline, Island, Member, NO_DEADLINE, has_passed, island_from_plain, members_from_plain
@@ -47,7 +47,7 @@ import .Search: restore
 
 export @code_str, ALWAYS, Archive, Assessment, BUILTIN_OPERATORS, BatchLoss, BlackBox, CALL, CONSTANT, Composite
 export Conclusion, Criterion, Dataset, Deadline, Dimension, Discrepancy, Domain, Evaluator, Frame, Hardware, InputError
-export Language, LinkedLoss, Loss, Member, NEVER, Node, Noise, NoisePrior, Operator, PERHAPS, Problem, ReadsWeight
+export Language, LinkedLoss, Loss, Member, NEVER, NORMAL_NOISE, Node, Noise, NoisePrior, Operator, PERHAPS, Problem, ReadsWeight
 export Rules, Scorer, SearchState, Slice, SquaredError, Tree, Units, VARIABLE, absorb!, argument_spans, assess
 export begin_front!, briefing, builtin, call, classified, columns_of, complexity, conclude, constant, constant_units
 export description_length, evaluate, evaluate!, finish_step!, fold, follow!, from_plain, front, has_passed

@@ -38,7 +38,8 @@ def prediction_interval(
         rows, weights = [chosen], np.ones(1)
     if noise:
         # New rows have outliers too, which no interval holds.
-        level = min(level / (1 - len(noise.outliers) / noise.rows), 1 - (1 - level) / 10)
+        share = len(noise.outliers) / (len(noise.outliers) + chosen["n_samples"])
+        level = min(level / (1 - share), 1 - (1 - level) / 10)
     tail, is_log = (1 - level) / 2, noise is not None and noise.loss == "log"
     kept = [
         i for i, row in enumerate(rows) if weights[i] > LEAST_WEIGHT and "covariance_root" in row

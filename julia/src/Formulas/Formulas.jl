@@ -7,7 +7,7 @@ import ..Expressions: to_plain
 
 export APPLIED, COEFFICIENT, COLUMN, FULL_MASK, Factor, GROUP, LOG_COEFFICIENT, OperatorSet, POWER, Program
 export REAL_POWERS, Slot, Sum, Term, all_factors, all_sums, all_terms, applied, applies, base_key, called!, clone
-export code_at, column, compile!, divide_through!, dormant_column, each_factor, expand!, factor_out!
+export clear_fractions!, code_at, column, compile!, divide_through!, dormant_column, each_factor, expand!, factor_out!
 export factor_out_number!, factors_key, formula_of, group, has, has_division, has_phase, has_positive_base
 export has_real_powers, is_constant, is_expandable, is_free, is_logarithm, is_wave, lowest_powers, mask_bit, mask_of
 export masked, merge_logarithms!, monomial, nearest_plain_power, normalize!, number, offers, properties_at

@@ -105,3 +105,12 @@ function shift_phase!(ops::OperatorSet, t::Term, f::Factor)
     end
     return true
 end
+
+"Put the formula, and each bracket to a whole power within it, over one denominator."
+function clear_fractions!(ops::OperatorSet, formula::Sum)
+    for t in formula, f in t.factors
+        f.origin == GROUP && isinteger(f.power) && clear_fractions!(ops, f.arguments[1])
+    end
+    length(normalize!(ops, formula)) > 1 && divide_through!(formula, lowest_powers(formula))
+    return normalize!(ops, formula)
+end

@@ -3,7 +3,7 @@ module Inference
 
 using LinearAlgebra: svd
 using Random: Xoshiro, randperm
-using ..Expressions: @code_str, Coordinates, Node, PARAMETER, POWER_OF, Tree, VARIABLE, constant, guarded
+using ..Expressions: @code_str, Coordinates, Node, PARAMETER, POWER_OF, Tree, VARIABLE, constant
 using ..Expressions: has_narrow_floats, has_value, is_real, is_round, parameter, real_sqrt, rounding_error, tree_at
 using ..Expressions: tree_spans, vector_log
 using ..Evaluation: Slice, Tape, jacobian_column, load!, operator_at, root_adjoints, root_values
@@ -14,7 +14,7 @@ using ..Losses: BatchLoss, LinkedLoss, LogError, RelativeError, RelativeLoss, Sq
 using ..Problems: ALWAYS, BlackBox, Dataset, Floor, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, PERHAPS
 using ..Problems: Problem, RANKING_ROWS, Regression, SamplePlan, Scorer, as_floats, at_own_scales, complexity, excess
 using ..Problems: extreme_rows, is_exact_on_table, is_sampled, is_template, loss_of, mean_square, mean_target
-using ..Problems: penalized, predictions, random_rows, ranking_rows, replanned, row_count, score, shared, subset
+using ..Problems: penalized, random_rows, ranking_rows, real_predictions, replanned, row_count, score, shared, subset
 using ..Problems: table_floor, total_weight, tuned, under, value_hashes, weight_of, weighted_rows
 using ..Jobs: Job, NO_DEADLINE, spend!
 using ..Optimize: Block, Fitter, LeastSquares, cholesky!, converge!, decimal_text, difference_step, dot_product
@@ -35,6 +35,7 @@ include("spikes.jl")
 include("precision.jl")
 include("description_length.jl")
 include("scatter.jl")
+include("accounts.jl")
 include("noise.jl")
 include("covariance.jl")
 include("assessment.jl")

@@ -90,8 +90,8 @@ end
 function poles_of(problem::Problem, tree::Tree)
     probes = rows_and_midpoints(problem)
     if !(problem.criterion isa Regression)
-        values = guarded(() -> predictions(Scorer(problem, probes), tree), problem.language, "loss")
-        return values === nothing || shoots_off(as_floats(values), as_floats(probes.y)) ? UNSHOWN_POLE : NO_POLE
+        values = real_predictions(Scorer(problem, probes), tree)
+        return values === nothing || shoots_off(values, as_floats(probes.y)) ? UNSHOWN_POLE : NO_POLE
     end
     return with_fitter(problem, kept_sample(problem, probes, SquaredError())) do fitter
         (; tape, sample) = fitter

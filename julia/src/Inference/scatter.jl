@@ -99,8 +99,11 @@ const SHARED_ERROR, SHARED_DEVIATIONS = 0.1, 2.0
 "Errors of up to this many deviations may be the tail of a misfit."
 const MILD_DEVIATIONS = 15.0
 
-"An equation that takes this share of the size allowed is likely an approximation."
-const CRAMPED_SHARE = 0.85
+"""
+An equation that takes the first share of the size allowed is likely an approximation. Its errors are its own unless
+they pass the second share of their targets.
+"""
+const CRAMPED_SHARE, SLIGHT_SHARE = 0.85, 0.1
 
 """
 Whether few of these rows have neighbours that are also far off. A wrong value stands alone; a cluster of them
@@ -115,7 +118,9 @@ function stand_alone(problem::Problem, tree::Tree, scatter::Scatter, rows::Vecto
     # Among many columns no row has close neighbours. The tail of a misfit still keeps to one end of some column.
     is_mild = median_of(abs.(errors[rows])) < MILD_DEVIATIONS * robust_deviation(errors)
     is_cramped = complexity(problem, tree) > CRAMPED_SHARE * problem.rules.maxsize
-    return !(is_mild && (is_cramped || is_lopsided(neighbourhood, rows)))
+    (; y, predictions) = scatter.residuals
+    is_slight = median_of([abs(1 - predictions[row] / y[row]) for row in rows]) < SLIGHT_SHARE
+    return !(is_cramped ? is_mild || is_slight : is_mild && is_lopsided(neighbourhood, rows))
 end
 
 "The shares of the targets that lie below each floor that is tried."

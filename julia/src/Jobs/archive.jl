@@ -44,15 +44,18 @@ function simpler_member(archive::Archive, complexity::Int)
     return place === nothing ? nothing : archive[place]
 end
 
-function penalized_loss_to_beat(archive::Archive, floor::Floor, complexity::Int)
-    rival = simpler_member(archive, complexity)
-    return rival === nothing ? Inf : loss_to_beat(floor, rival.penalized_loss, rival.complexity < complexity)
+penalized_loss_to_beat(::Nothing, ::Floor, ::Int) = Inf
+function penalized_loss_to_beat(rival::Member, floor::Floor, complexity::Int)
+    return loss_to_beat(floor, rival.penalized_loss, rival.complexity < complexity)
 end
+
+"Whether the most accurate member is exact on the ranking rows."
+has_exact(problem::Problem, archive::Archive) = !isempty(archive) && is_exact(problem, archive[end])
 
 "No tree of this complexity enters unless its loss is below this. Within rounding, losses do not rank trees."
 function admission_threshold(archive::Archive, problem::Problem, complexity::Int)
-    (; floor), bar = problem, penalized_loss_to_beat(archive, problem.floor, complexity)
-    rival = simpler_member(archive, complexity)
+    (; floor), rival = problem, simpler_member(archive, complexity)
+    bar = penalized_loss_to_beat(rival, floor, complexity)
     # A pattern in its residuals can make a member rank better than its loss.
     bar = rival !== nothing && floor.perfect < rival.penalized_loss < rival.loss ? rival.loss : bar
     return bar > floor.perfect && floor.rounding > 0 ? max(bar, nextfloat(floor.perfect + floor.rounding)) : bar
@@ -60,7 +63,8 @@ end
 
 "Add the member if it earns a place, dropping those that it dominates. Says whether it did."
 function admit!(archive::Archive, floor::Floor, member::Member)
-    member.penalized_loss < penalized_loss_to_beat(archive, floor, member.complexity) || return false
+    rival = simpler_member(archive, member.complexity)
+    member.penalized_loss < penalized_loss_to_beat(rival, floor, member.complexity) || return false
     bar = loss_to_beat(floor, member.penalized_loss, true)
     filter!(other -> other.complexity < member.complexity || other.penalized_loss < bar, archive)
     insert!(archive, count(other -> other.complexity < member.complexity, archive) + 1, member)

@@ -47,7 +47,7 @@ settings(::Type{S}, job::Job) where {S} = get!(() -> tuned(S, job.problem), job.
 is_cut_short(job::Job) = job.evaluations >= job.max_evaluations || has_passed(job.deadline)
 is_over(job::Job) = job.work <= 0 || is_cut_short(job)
 
-has_exact(job::Job) = !isempty(job.archive) && is_exact(job.problem, job.archive[end])
+has_exact(job::Job) = has_exact(job.problem, job.archive)
 
 "The most complexity worth trying: the limit, or that of an exact equation."
 useful_size(job::Job) = has_exact(job) ? job.archive[end].complexity : job.problem.rules.maxsize

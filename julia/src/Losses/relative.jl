@@ -1,5 +1,5 @@
-# Losses for noise that grows with the prediction. They never weigh a row by `1 / y^2`, which favours the
-# rows that came out low, and so biases the fit by twice the squared relative noise.
+# Losses for noise that grows with the prediction. A final fit never weighs a row by `1 / y^2`, which favours the
+# rows that came out low, and so biases it by twice the squared relative noise.
 
 """
 The square of an error that is relative to the size of the numbers. A subtype provides

@@ -21,7 +21,7 @@ export is_exact_on_table, is_normal, is_one_tree, is_open, is_sampled, is_templa
 export longest_path, loss_of, loss_on_row, mean_loss, mean_square, mean_target, noise_from_plain, obeys_rules
 export penalized, predictions, random_rows, ranking_rows, relative_weights, replanned, row_count, row_losses, score
 export shared, shuffled_rows, subsample, subset, table_floor, total_weight, tuned, under, validity, value_hashes
-export weight_of, weighted_rows, with_weights, wrong_rows
+export losses_near_targets, real_predictions, weight_of, weighted_rows, with_column, with_weights, wrong_rows
 
 include("units.jl")
 include("rules.jl")

@@ -95,3 +95,10 @@ function row_losses(loss::Loss, values::Vector, data::Dataset)
     end
     return losses
 end
+
+"A real candidate's value on each of the scorer's rows, or `nothing` if one is invalid or the user's code throws."
+function real_predictions(@nospecialize(scorer::Scorer), tree::Tree)
+    untyped = Ref{Scorer}(scorer)
+    values = guarded(() -> predictions(untyped[], tree), scorer.evaluator.language::Language, "loss")
+    return values === nothing ? nothing : as_floats(values)
+end

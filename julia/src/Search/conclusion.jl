@@ -16,9 +16,9 @@ function conclude(search::SearchState, deadline::Deadline=NO_DEADLINE; guesses::
     track = final_track(search, deadline)
     (; problem), job = track, Job(track.problem, Xoshiro(0); deadline)
     fitted = Union{Nothing,Member}[fitted_guess(job, guess) for guess in guesses]
-    members = front(track, deadline)
-    if !weighs_evidence(problem) || any(member -> is_law(problem, member), members)
-        return Conclusion(problem, track.noise, is_sampled(problem) ? members : standings(track), Member[], fitted)
+    if !weighs_evidence(problem) || any(member -> is_law(problem, member), on_all_rows(track, track.archive, deadline))
+        members = is_sampled(problem) ? front(track, deadline) : standings(track)
+        return Conclusion(problem, track.noise, members, Member[], fitted)
     end
     legal = Member[guess for guess in fitted if guess !== nothing && obeys_rules(problem, guess.tree)]
     pool = [on_all_rows(track, [track.archive; affordable_reserve(track)], deadline); legal]

@@ -13,8 +13,6 @@ function front(search::SearchState, deadline::Deadline=NO_DEADLINE)
         ranked = is_law(problem, member) ? member : Member(member.tree, member.complexity, member.loss)
         admit!(result, floor, ranked)
     end
-    wanted = tree_hash.(known_trees(search))
-    filter!(entry -> first(entry) in wanted, search.on_table)
     return result
 end
 
@@ -24,6 +22,8 @@ is_law(problem::Problem, member::Member) = member.penalized_loss == table_floor(
 function on_all_rows(search::SearchState, members::Vector{Member}, deadline::Deadline)
     (; problem, on_table) = search
     is_sampled(problem) || return members
+    wanted = tree_hash.(known_trees(search))
+    filter!(entry -> first(entry) in wanted, on_table)
     new = filter(member -> !haskey(on_table, tree_hash(member.tree)), members)
     fitted = threaded_map(member -> fitted_to_table(problem, member, deadline), new)
     # A fit that the deadline may have cut short is tried again next time.

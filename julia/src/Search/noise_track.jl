@@ -56,7 +56,7 @@ function follow_noise!(search::SearchState, deadline::Deadline)
     return nothing
 end
 
-is_solved(search::SearchState) = !isempty(search.archive) && is_exact(search.problem, search.archive[end])
+is_solved(search::SearchState) = has_exact(search.problem, search.archive)
 
 function set_noise_track!(search::SearchState, track::Union{Nothing,SearchState}, has_won::Bool)
     # An island that returns to the plain problem has members that were scored on the other.

@@ -90,6 +90,8 @@ const IDENTITIES = quote
     log(a^b) == b * log(a)
     exp(log(a)) => a
     log(exp(a)) => a
+    sin(2 * a) == 2 * (sin(a) * cos(a))
+    sin(a) / cos(a) == tan(a)
 
     a + 0 => a
     a - 0 => a

@@ -18,8 +18,9 @@ function report!(run::Run)
     (; problem, archive, reserve) = track
     report = Request("iterations" => iterations(search), "evaluations" => search.evaluations)
     report["finished"] = is_settled(search) || (!isnothing(condition) && meets(condition, search))
-    if [archive; reserve] != run.reported
-        run.reported = [archive; reserve]
+    known = [archive; reserve]
+    if known != run.reported
+        run.reported = known
         # On a large table the front costs a pass over all rows, so it waits to be asked for.
         if !is_sampled(problem)
             report["front"] = front_rows(problem, standings(track))

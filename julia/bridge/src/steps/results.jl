@@ -83,5 +83,5 @@ function recovered_results(request::Request, index::Int, problem::Problem)
         return results_of(evidence, new_search(problem; guesses=trees), Deadline(Inf, STOP))
     end
     members = Member[member_on_table(problem, tree, row["complexity"], row["loss"]) for (tree, row) in zip(trees, rows)]
-    return results_of(evidence, Conclusion(problem, Noise(SquaredError(), Int[]), members, [], []))
+    return results_of(evidence, Conclusion(problem, NORMAL_NOISE, members, [], []))
 end

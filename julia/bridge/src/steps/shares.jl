@@ -34,11 +34,12 @@ function serve(::Val{:export_islands}, request::Request)
 end
 
 function serve(::Val{:import_islands}, request::Request)
-    (; problem, islands) = run_of(request).search
+    (; search) = run_of(request)
+    (; islands) = search
     for (index, state) in zip(islands_of(request), request["states"]::Vector{Any})
         # A resumed search may have more islands than a new one.
         index > length(islands) && resize!(islands, index)
-        islands[index] = island_from_plain(problem, state)
+        islands[index] = island_from_plain(track_of(search, index).problem, state)
     end
 end
 

@@ -36,7 +36,7 @@ function take_next_hole!(island::BackfittingIsland, job::Job)
         return nothing
     end
     islands = Island[SparseIsland(random_family(rng, problem), rand(rng) < odds.edit_front)]
-    guesses = [island.base[tree_spans(island.base)[island.hole]]]
+    guesses = [as_guess(problem, inner, island.base[tree_spans(island.base)[island.hole]])]
     island.search = SearchState(; problem=inner, seed=rand(rng, UInt64), team=surrogate_team, islands, guesses)
     return nothing
 end
@@ -44,17 +44,21 @@ end
 "Take one step on the surrogate, and try its new equations."
 function advance!(island::BackfittingIsland, job::Job, search::SearchState)
     known, odds = copy(search.archive), settings(BackfittingSettings, job)
+    function candidate(member::Member)
+        part = as_part(job.problem, search.problem, member.tree)
+        return part === nothing ? island.base : with_hole(island.base, island.hole, part)
+    end
     step!(search, job.deadline)
     spend!(job, search.problem.effort * ITERATION_WORK)
     for member in reverse(search.archive)
-        (member in known && search.steps > 1) || try_find!(job, with_hole(island.base, island.hole, member.tree))
+        (member in known && search.steps > 1) || try_find!(job, candidate(member))
     end
     # Only with other holes or parameters does the surrogate get better by starting again.
     is_done = rand(job.rng) < odds.leave_surrogate[is_one_tree(job.problem) ? 1 : 2] || is_settled(search)
     is_done && !isempty(search.archive) || return nothing
     price, floor = odds.keeping_price * 10^rand(job.rng), search.problem.floor.rounding
     kept = argmin(member -> log(member.loss + floor) + price * member.complexity, search.archive)
-    island.base, island.search = fitted_jointly(job, with_hole(island.base, island.hole, kept.tree)), nothing
+    island.base, island.search = fitted_jointly(job, candidate(kept)), nothing
     return nothing
 end
 

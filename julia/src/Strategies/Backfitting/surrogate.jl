@@ -29,7 +29,7 @@ function surrogate(problem::Problem, base::Tree, hole::Int)
 end
 
 function regression_on(problem::Problem, data::Dataset)
-    return Problem(problem.language, data; problem.rules, problem.tuning, effort=1 / DEFAULT_ISLANDS)
+    return Problem(surrogate_language(problem), data; problem.rules, problem.tuning, effort=1 / DEFAULT_ISLANDS)
 end
 
 """

@@ -6,7 +6,7 @@ module SparseSearch
 
 using LinearAlgebra: dot, mul!
 using Random: Xoshiro, randperm, shuffle!
-using ..Expressions: @code_str, Language, Node, Tree, fold, guarded, is_round, real_power, tree_hash, vector_cos
+using ..Expressions: @code_str, Language, Node, Tree, fold, is_round, real_power, tree_hash, vector_cos
 using ..Expressions: vector_log, vector_sin
 using ..Evaluation: backward!, forward!, jacobian_column
 using ..Formulas: APPLIED, COLUMN, FULL_MASK, Factor, GROUP, LOG_COEFFICIENT, OperatorSet, POWER, Program, REAL_POWERS
@@ -20,8 +20,8 @@ using ..Formulas: split_logarithm!, sum_from_plain, sum_key, term, tree_of, used
 using ..Losses: RelativeLoss, SquaredError, has_slope, is_reweighable
 using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, as_floats, as_least_squares
 using ..Problems: borrowing, cap_excess, complexity, dimension_of, excess, is_consistent, is_well_formed
-using ..Problems: is_within_rounding, obeys_rules, predictions, ranking_rows, relative_weights, shared, subsample
-using ..Problems: tuned, with_weights
+using ..Problems: is_within_rounding, obeys_rules, ranking_rows, real_predictions, relative_weights, shared
+using ..Problems: subsample, tuned, with_weights
 using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
 using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
 using ..Jobs: with_time_to_finish

@@ -8,6 +8,12 @@ function varying_part(space::Workspace, f::Factor)::Sum
     return scale!(argument, 1 / argument[1].coefficient)
 end
 
+"What a factor is a function of, or what one of the functions within it is."
+function inner_quantity(space::Workspace, f::Factor)
+    nested = filter(inner -> inner.origin == APPLIED, all_factors([term(1, f)]))
+    return varying_part(space, !isempty(nested) && chance(space, space.priors.curve_of_inner) ? rand(space.rng, nested) : f)
+end
+
 "Another curve in the same quantity."
 function random_curve(space::Workspace, argument::Sum)::Factor
     (; ops, priors) = space
@@ -31,7 +37,7 @@ function change_curve!(space::Workspace, formula::Sum)
     is_absorbed(g::Factor) = g === f || chance(space, priors.absorbed_factor)
     absorbed = chance(space, priors.curve_absorbs) ? filter(is_absorbed, t.factors) : [f]
     is_whole = length(absorbed) > 1 || chance(space, priors.curve_of_curve)
-    argument = is_whole ? [Term(1, clone.(absorbed), false)] : varying_part(space, f)
+    argument = is_whole ? [Term(1, clone.(absorbed), false)] : inner_quantity(space, f)
     # An even curve, such as a bell, shows its quantity only as a square.
     if length(argument) == 1 && all(g -> iseven(g.power), argument[1].factors) && chance(space, priors.curve_of_root)
         foreach(g -> g.power /= 2, argument[1].factors)
@@ -58,6 +64,33 @@ function loose_curve(space::Workspace, argument::Sum)::Factor
     return f
 end
 
+"Such a curve, or a function of one."
+function fresh_curve(space::Workspace, argument::Sum)
+    f = loose_curve(space, argument)
+    isempty(space.ops.unary) && return f
+    return chance(space, space.priors.redraw_nested) ? loose_function(space, [term(1, f)]) : f
+end
+
+"A function that bends within the values of `argument`, with its scale and any offset left to the fit."
+function loose_function(space::Workspace, argument::Sum)
+    (; ops), position = space, rand(space.rng, space.ops.unary)
+    f = function_of(space, position, argument)
+    inner = f.arguments[1]
+    is_wave(ops, f) && !any(is_constant, inner) && push!(inner, term(π * rand(space.rng)))
+    applies(ops, f, code"log") || foreach(t -> t.free = true, inner)
+    return f
+end
+
+"Replace a term by the best of some functions of it, as a law that bends is first taken for its tangent."
+function bend_term!(space::Workspace, formula::Sum)
+    t = random_site!(space, formula)
+    (isempty(space.ops.unary) || is_constant(t)) && return false
+    block = FeatureBlock(space, temporary_table(space, 6), 8, false) do _
+        term(1, loose_function(space, [Term(1, clone(t).factors, false)]))
+    end
+    return replace_term!(space, formula, t, Factor[], [block])
+end
+
 const CURVE_COUNTS = (1, 1, 2)
 
 """
@@ -76,7 +109,7 @@ function redraw_block!(space::Workspace, formula::Sum)
     return keeping_size!(space, t) do
         keeps_columns = chance(space, priors.redraw_keeps_columns)
         filter!(f -> (keeps_columns && f.origin == COLUMN) || !is_redrawn(term(1, f)), t.factors)
-        foreach(_ -> push!(t.factors, loose_curve(space, argument)), 1:rand(rng, CURVE_COUNTS))
+        foreach(_ -> push!(t.factors, fresh_curve(space, argument)), 1:rand(rng, CURVE_COUNTS))
     end
 end
 
@@ -86,7 +119,7 @@ function redraw_terms!(is_redrawn::F, space::Workspace, sum::Sum, argument::Sum)
     level = rand(space.rng, before)
     filter!(!is_redrawn, sum)
     for _ in 1:rand(space.rng, CURVE_COUNTS)
-        new = term(1, loose_curve(space, argument))
+        new = term(1, fresh_curve(space, argument))
         values = values_of(space, [new])
         values === nothing && return false
         push!(sum, Term(0.3level / largest_size(values), new.factors, true))

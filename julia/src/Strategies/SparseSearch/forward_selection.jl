@@ -68,8 +68,8 @@ function next_choice(space::Workspace, sources::Vector{Source}, greed::Float64)
 end
 
 """
-Add up to `steps` features to those at the `start`. After each it calls `stage(terms, roles)`, with
-least-squares coefficients in the terms.
+Add up to `steps` features to those at the `start`, and perhaps exchange each for a better. After each addition and
+each round of exchanges it calls `stage(terms, roles)`, with least-squares coefficients in the terms.
 """
 function forward_select!(
     stage::F, space::Workspace, target::Target, sources::Vector{Source}, start::Vector{Choice}, steps::Int
@@ -84,7 +84,10 @@ function forward_select!(
         is_new && push!(chosen, (feature, source))
         return is_new
     end
+    report() = stage(fitted_terms(space, target, chosen, design), [source.role for (_, source) in chosen])
+    is_exact() = column_product(qr.columns, 1, 1) <= 1e-22 * total
     foreach(take!, start)
+    given = length(chosen)
     for step in 0:steps
         pair = step == 1 && chance(space, priors.exact_pair) ? exact_pair(space, sources) : nothing
         if pair !== nothing
@@ -94,10 +97,26 @@ function forward_select!(
             choice !== nothing && take!(choice) || break
         end
         isempty(chosen) && continue
-        stage(fitted_terms(space, target, chosen, design), [source.role for (_, source) in chosen])
-        column_product(qr.columns, 1, 1) > 1e-22 * total || break
+        report()
+        is_exact() && return nothing
+    end
+    # An early choice often stands in for several true terms, and is spare once they are in.
+    for _ in 1:(MOST_EXCHANGE_ROUNDS * (length(chosen) > given + 1 && chance(space, priors.exchange_features)))
+        before = column_product(qr.columns, 1, 1)
+        for _ in (given + 1):length(chosen)
+            others = deleteat!(copy(chosen), min(given + 1, length(chosen)))
+            start_fit!(qr, target.values .* target.weights), empty!(chosen), foreach(take!, others)
+            spend!(space, orthogonalizing_work(row_count(space), qr.count))
+            choice = next_choice(space, sources, 1.0)
+            choice !== nothing && take!(choice) || return nothing
+        end
+        column_product(qr.columns, 1, 1) < 0.7before || break
+        report()
+        is_exact() && break
     end
 end
+
+const MOST_EXCHANGE_ROUNDS = 3
 
 function fitted_terms(space::Workspace, target::Target, chosen::Vector{Choice}, design::Matrix{Float64})
     basis = view(space.qr.columns, :, 2:(space.qr.count))

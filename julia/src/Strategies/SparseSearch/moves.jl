@@ -1,7 +1,8 @@
 "A move is `move!(space, formula)`, which says whether it changed the formula. `Priors` has its odds, by its name."
 const MOVES = Function[
     add_term!, replace_factors!, open_bracket!, add_power!, add_wave!, add_peak!, delete_part!, free_powers!,
-    change_power!, change_column!, change_curve!, change_function!, take_limit!, rewrite!, redraw_block!, cut_across!,
+    change_power!, change_column!, change_curve!, change_function!, bend_term!, take_limit!, rewrite!, redraw_block!,
+    cut_across!,
 ]
 
 "Running sums of the odds of the moves."

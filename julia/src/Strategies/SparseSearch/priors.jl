@@ -68,6 +68,7 @@ Base.@kwdef mutable struct Priors
     change_column_odds::Float64 = 2.0
     change_curve_odds::Float64 = 7.0
     change_function_odds::Float64 = 5.0
+    bend_term_odds::Float64 = 7.0
     take_limit_odds::Float64 = 4.0
     rewrite_odds::Float64 = 6.0
     redraw_block_odds::Float64 = 10.0
@@ -125,11 +126,13 @@ Base.@kwdef mutable struct Priors
     curve_absorbs::Float64 = 0.25
     absorbed_factor::Float64 = 0.7
     curve_of_curve::Float64 = 0.15
+    curve_of_inner::Float64 = 0.3
     curve_of_inverse::Float64 = 0.1
     curve_of_root::Float64 = 0.5
     curve_offset::Float64 = 0.7
     redraw_part::Float64 = 0.9
     redraw_as_curve::Float64 = 0.85
+    redraw_nested::Float64 = 0.35
     redraw_terms::Float64 = 0.6
     redraw_constant::Float64 = 0.6
     redraw_keeps_columns::Float64 = 0.4
@@ -206,6 +209,7 @@ Base.@kwdef mutable struct Priors
     complementary_arc::Float64 = 0.5
     dense_ratio::Float64 = 0.4
     exact_pair::Float64 = 0.5
+    exchange_features::Float64 = 0.4
     prefactor_from_units::Float64 = 0.5
     "The range of how near a fitted power must be to a whole one, for a prefactor."
     prefactor_tolerance::NTuple{2,Float64} = (0.03, 0.3)
@@ -217,6 +221,8 @@ Base.@kwdef mutable struct Priors
     weak_node_price::Float64 = 2.0
 
     # Fitting and pruning
+    "The most steps of a formula's first fit."
+    first_steps::Int = 16
     "The range of the price of a node, in logarithm of loss."
     pruning_price::NTuple{2,Float64} = (0.005, 0.15)
     plain_powers::Float64 = 0.6
@@ -234,8 +240,8 @@ Base.@kwdef mutable struct Priors
     "What a fit to the ranking rows might gain: from relative weights, from the top level, from a lower one."
     hoped_gain::NTuple{3,Float64} = (2.0, 1.02, 1.4)
     shorten_by_rewriting::Float64 = 0.65
-    "Shortening deletes a part and adds a constant; deletes one; changes a function; only prunes."
-    shortening_odds::NTuple{4,Float64} = (0.2, 0.4, 0.1, 0.3)
+    "Shortening deletes a part and adds a constant; deletes one; changes a function; replaces factors; only prunes."
+    shortening_odds::NTuple{5,Float64} = (0.2, 0.35, 0.1, 0.2, 0.25)
 end
 
 priors(problem::Problem) = tuned(Priors, problem)

@@ -78,7 +78,7 @@ is near `bar` goes to `offer(formula, loss)`, which may keep it.
 function fit_and_prune!(offer::F, space::Workspace, formula::Sum, bar::Float64, price::Float64) where {F}
     (; ops) = space
     plain_powers = !has_real_powers(ops) || chance(space, space.priors.plain_powers)
-    values, loss = fit_formula!(space, formula; iterations=FIRST_STEPS)
+    values, loss = fit_formula!(space, formula; iterations=space.priors.first_steps)
     loss < 4bar || return nothing
     for _ in 1:PRUNING_ROUNDS
         # A fit that is still falling fast may be on its way to the law.

@@ -14,9 +14,7 @@ end
 "Drop a part or settle some numbers of an exact formula. True if it is still exact."
 function prune_exact!(space::Workspace, formula::Sum)
     (; ops, rng), kind = space, weighted_choice(space.rng, space.priors.shortening_odds)
-    if kind <= 3
-        (kind == 3 ? change_function! : delete_part!)(space, formula) || return false
-    end
+    kind == 5 || (delete_part!, delete_part!, change_function!, replace_factors!)[kind](space, formula) || return false
     if kind == 1 && !isempty(normalize!(ops, formula))
         add_constant!(space, formula)
     end

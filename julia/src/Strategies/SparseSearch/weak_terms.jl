@@ -49,6 +49,5 @@ end
 
 function values_on_ranking(job::Job, tree::Tree)
     spend!(job, 2prediction_work(job.problem, tree, ranking_rows(job.problem)), 1)
-    values = guarded(() -> predictions(job.scorer, tree), job.problem.language, "loss")
-    return values === nothing ? nothing : as_floats(values)
+    return real_predictions(job.scorer, tree)
 end
