@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
-from .numbers import place
+from .frames import place
 
 _SCALAR_TYPE = re.compile(r"U?Int\d*|BigInt|(Float|ComplexF)\d+|Bool|String|Char|Symbol")
 

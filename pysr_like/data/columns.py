@@ -1,15 +1,20 @@
 """The names of a table's columns, and finding them again in another table."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from .. import checks
+from .frames import mixed_as_frame, series_as_frame
+from .times import Clock, counted
+
+Convert = Callable[[Any, str], NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -17,13 +22,20 @@ class Columns:
     """Names are any text, and `named` is false when we made them up.
 
     Equations see only the columns at the positions `used`. `numbers` are the labels of a frame
-    that had only integers for them.
+    that had only integers for them. If some columns hold times, `clocks` has an entry for each
+    column. A variable is a position in `used`.
     """
 
     names: list[str]
     named: bool
     used: list[int]
     numbers: list[int] | None = None
+    clocks: list[Clock | None] | None = None
+
+    @classmethod
+    def from_plain(cls, saved: dict[str, Any]) -> "Columns":
+        clocks = [clock and Clock(**clock) for clock in saved.get("clocks") or ()]
+        return replace(cls(**saved), clocks=clocks or None)
 
     @classmethod
     def of(cls, X: Any, width: int, variable_names: Any = None) -> "Columns":
@@ -47,35 +59,42 @@ class Columns:
     def used_names(self) -> list[str]:
         return [self.names[position] for position in self.used]
 
+    @property
+    def used_clocks(self) -> list[Clock | None]:
+        return self._clocks_at(self.used)
+
     def only_used(self) -> "Columns":
         numbers = self.numbers and [self.numbers[position] for position in self.used]
-        return Columns(self.used_names, self.named, list(range(len(self.used))), numbers)
+        everything = list(range(len(self.used)))
+        return Columns(self.used_names, self.named, everything, numbers, self.used_clocks)
 
     def read(
-        self, X: Any, argument: str, convert: Callable[[Any, str], NDArray[Any]]
+        self, X: Any, argument: str, convert: Convert, variables: Sequence[int] | None = None
     ) -> NDArray[Any]:
-        """Give the used columns of another table: by name if it has them, else by position."""
-        labels = self._labels_in(X, argument)
-        if labels is not None:
-            return convert(X if labels == _labels(X) else X[labels], argument)
-        table = convert(X, argument)
-        if table.shape[1] != len(self.names):
-            raise ValueError(
-                f"{argument} has {table.shape[1]} features, but PySRRegressor is expecting "
-                f"{len(self.names)} features as input."
-            )
-        return table if len(self.used) == len(self.names) else table[:, self.used]
+        """Another table's `variables`, or all: by name if it has names, else by position."""
+        X = self._framed(X, argument)
+        wanted = self.used if variables is None else [self.used[i] for i in variables]
+        labels = self._labels_in(X, argument, wanted)
+        if labels is None:
+            table = self._by_position(X, argument, convert, wanted)
+        else:
+            table = X if labels == _labels(X) else X[labels]
+        if not wanted:
+            return np.empty((len(X), 0))
+        return convert(counted(table, self._clocks_at(wanted), argument), argument)
 
-    def views(self, X: Any, argument: str) -> list[NDArray[Any]] | None:
+    def views(self, X: Any, argument: str, variables: Sequence[int]) -> list[NDArray[Any]] | None:
         """The columns that `read` gives, not copied or checked. None unless plainly real."""
-        labels = self._labels_in(X, argument)
+        wanted = [self.used[i] for i in variables]
+        labels = self._labels_in(X, argument, wanted)
         if labels is not None:
             views = [np.asarray(X[label]) for label in labels]
         elif type(X) is np.ndarray and X.shape[1:] == (len(self.names),):
-            views = [X[:, position] for position in self.used]
+            views = [X[:, position] for position in wanted]
         else:
             return None
-        return views if all(map(_is_exact_as_float, views)) else None
+        is_plain = not any(self._clocks_at(wanted)) and all(map(_is_exact_as_float, views))
+        return views if is_plain else None
 
     def in_order(self, given: Any, argument: str) -> Any:
         """Turn a dict or a Series by column name into a list. Anything else is left as it is."""
@@ -88,7 +107,34 @@ class Columns:
             raise ValueError(f"`{argument}` has no entry for the columns {missing!r:.200}.")
         return [by_name[name] for name in self.names]
 
-    def _labels_in(self, X: Any, argument: str) -> list[Any] | None:
+    def _clocks_at(self, positions: list[int]) -> list[Clock | None]:
+        return [self.clocks[position] if self.clocks else None for position in positions]
+
+    def _framed(self, X: Any, argument: str) -> Any:
+        if isinstance(X, pd.Series) and X.index.dtype.kind == "O" and self.used_names[0] in X.index:
+            raise ValueError(
+                f"`{argument}` is one row as a Series, which would be read as one column. Pass a "
+                "table of one row, as in `table.iloc[[0]]`."
+            )
+        return series_as_frame(X)
+
+    def _by_position(self, X: Any, argument: str, convert: Convert, wanted: list[int]) -> Any:
+        table = mixed_as_frame(X)
+        if not isinstance(table, pd.DataFrame) and (type(X) is not np.ndarray or X.ndim != 2):
+            table = mixed_as_frame(convert(table, argument))
+        if table.shape[1] != len(self.names):
+            raise ValueError(
+                f"{argument} has {table.shape[1]} features, but PySRRegressor is expecting "
+                f"{len(self.names)} features as input."
+            )
+        if len(wanted) == len(self.names):
+            return table
+        if isinstance(table, pd.DataFrame):
+            return table.iloc[:, wanted]
+        # With labels, so that an error names the column as the user counts.
+        return pd.DataFrame(table[:, wanted], columns=wanted, copy=False)
+
+    def _labels_in(self, X: Any, argument: str, positions: list[int]) -> list[Any] | None:
         labels = _labels(X)
         if not labels or (self.named and not self.numbers and _is_default(labels)):
             return None
@@ -102,7 +148,11 @@ class Columns:
         is_same = len(labels) == len(names) and all(name in label_of for name in names)
         if is_numbered and not both_chosen and not is_same:
             return None
-        wanted = dict.fromkeys(names[position] for position in self.used)
+        # Names that we made up may match a few of another table's by chance.
+        has_all = all(names[position] in label_of for position in self.used)
+        if not self.named and not has_all and not set(found) < set(names):
+            return None
+        wanted = dict.fromkeys(names[position] for position in positions)
         if missing := [name for name in wanted if name not in label_of]:
             if not self.named:
                 return None

@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .cells import cell_table, cell_targets, plain_table
-from .numbers import as_numbers, check_integers, finite, place
+from .frames import place
+from .numbers import as_numbers, check_integers, finite_or_blank
 
 
 @dataclass(frozen=True)
 class Reader:
-    """`fields` are those of a `TypeSpec`, or None for numbers of this `precision`."""
+    """`fields` are those of a `TypeSpec`, or None for numbers of this `precision`, NaN if blank."""
 
     fields: list[list[str]] | None
     precision: int = 64
@@ -61,7 +62,7 @@ class Reader:
         dtype = (
             f"complex{2 * self.precision}" if array.dtype.kind == "c" else f"f{self.precision // 8}"
         )
-        cast = finite(array, dtype, values, argument)
+        cast = finite_or_blank(array, dtype, values, argument)
         check_integers(cast, values, argument)
         return cast
 
@@ -92,7 +93,7 @@ def read_sigma(sigma: Any, shape: tuple[int, ...]) -> NDArray[Any]:
     array = read_errors(sigma, shape)
     with np.errstate(all="ignore"):
         weights = array**-2.0
-    is_unusable = ~(np.isfinite(weights) & (weights > 0))
+    is_unusable = np.isinf(weights) | (weights == 0)
     if is_unusable.any():
         row, output = np.argwhere(is_unusable)[0]
         raise ValueError(
@@ -119,7 +120,7 @@ def _for_each_target(weights: Any, argument: str, shape: tuple[int, ...]) -> NDA
             f"`{argument}` must be real, with one number for each of the {shape[0]} rows, or for "
             f"each value of `y`. It has the shape {array.shape}."
         )
-    array = finite(array, np.float64, weights, argument)
+    array = finite_or_blank(array, np.float64, weights, argument)
     if (array < 0).any():
         raise ValueError(
             f"{place(weights, argument, tuple(np.argwhere(array < 0)[0]))} is negative."

@@ -139,6 +139,14 @@ def dimensions(unit: Unit) -> NDArray[np.float64]:
     return exponents
 
 
+def seconds_in(text: str) -> float | None:
+    """How long one of `X_units` is, or None if it is not a time."""
+    unit = _parse_each(text, 1, "X_units", "column of X")[0] or {}
+    if not np.allclose(dimensions(unit), np.equal(DIMENSIONS, "time")):
+        return None
+    return math.prod(_scale(name) ** power for name, power in unit.items())
+
+
 def is_one(unit: Unit) -> bool:
     """Whether the unit cancels in scale too, as J/(N*m) does and m/km does not."""
     if not np.allclose(dimensions(unit), 0):
@@ -169,7 +177,8 @@ def format_unit(unit: Unit, symbols: Mapping[str, str] | None = None) -> str:
     return f"{above}/{below[0]}" if len(below) == 1 else f"{above}/({'*'.join(below)})"
 
 
-def _parse_each(given: Any, count: int, argument: str, what: str) -> list[Unit | None]:
+def one_each(given: Any, count: int, argument: str, what: str) -> list[Any]:
+    """The units as they were given, in a list of `count`."""
     if given is None:
         return [None] * count
     texts = [given] if isinstance(given, str) or not np.iterable(given) else list(given)
@@ -178,8 +187,12 @@ def _parse_each(given: Any, count: int, argument: str, what: str) -> list[Unit |
             f"{argument} must be a list of {count}, with one unit for each {what} "
             f'("" for none); got {given!r:.200}.'
         )
+    return texts
+
+
+def _parse_each(given: Any, count: int, argument: str, what: str) -> list[Unit | None]:
     units: list[Unit | None] = []
-    for text in texts:
+    for text in one_each(given, count, argument, what):
         try:
             units.append(None if text is None else parse_unit(str(text)))
         except Exception as error:  # Pint's parser raises many unrelated types.

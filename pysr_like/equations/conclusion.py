@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ..data.blanks import Blanks
 from ..engine.schema import Row
 from .noise import NoiseModel
 from .tree import Tree
@@ -18,3 +22,15 @@ class Conclusion:
     # Each guess as it was given, and its fit.
     guesses: Sequence[tuple[Tree, Row | None]] = ()
     maxsize: int | None = None
+    blanks: Blanks | None = None
+
+    @property
+    def is_outlier(self) -> NDArray[np.bool_] | None:
+        """For each row of the user's table. The noise knows only those that were searched."""
+        if self.noise is None:
+            return None
+        if self.blanks is None:
+            return self.noise.is_outlier
+        mask = self.blanks.is_kept
+        mask[mask.copy()] = self.noise.is_outlier
+        return mask

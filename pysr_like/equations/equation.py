@@ -1,6 +1,6 @@
 """One equation of a fit."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from types import SimpleNamespace
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..data.blanks import complete_rows
 from ..data.cells import cell_table
 from ..data.numbers import as_numbers, check_integers
 from .operators import Formula
@@ -84,16 +85,35 @@ class Equation:
         """Whether the equation has a part that Python has no formula for."""
         return not self.vocabulary.has_formulas or bool(self.program.opaque)
 
-    def __call__(self, X: Any) -> NDArray[Any]:
-        """The value on each row of ``X``; NaN where the equation is not defined."""
-        vocabulary = self.vocabulary
-        columns = _columns(X, vocabulary)
-        if self.needs_julia and vocabulary.evaluate:
-            # Column-major, as the engine takes it.
-            return vocabulary.evaluate(self.tree, np.array(columns, vocabulary.dtype).T)
-        return self.in_numpy(columns, len(X))[0]
+    @cached_property
+    def variables(self) -> list[int]:
+        """Those that a table must have for the equation to be evaluated."""
+        if self.vocabulary.has_formulas:
+            return sorted(step.subject for step in self.program.steps if step.kind == "variable")
+        # Julia's template may read any column, and a constant of a custom type needs some cell.
+        read = [] if self.vocabulary.template else [n[1] for n in self.tree if n[0] == "x"]
+        return sorted(set(read) or range(len(self.vocabulary.variable_names)))
 
-    def in_numpy(self, columns: Sequence[NDArray[Any]], rows: int) -> tuple[NDArray[Any], bool]:
+    def __call__(self, X: Any) -> NDArray[Any]:
+        """The value on each row of ``X``; NaN where it is not defined or reads a blank."""
+        return self.on_columns(_columns(X, self.vocabulary, self.variables), len(X))
+
+    def on_columns(self, columns: Mapping[int, NDArray[Any]], rows: int) -> NDArray[Any]:
+        """The values, given a column for each of the `variables`."""
+        vocabulary = self.vocabulary
+        if not (self.needs_julia and vocabulary.evaluate):
+            return self.in_numpy(columns, rows)[0]
+        read = {i: columns[i] for i in self.variables}
+        table, is_complete = vocabulary.table_of(read, rows), complete_rows(read.values(), rows)
+        if is_complete.all():
+            return vocabulary.evaluate(self.tree, table)
+        # A user's operator may give a number for NaN.
+        values = np.full(rows, np.nan, vocabulary.dtype)
+        if is_complete.any():
+            values[is_complete] = vocabulary.evaluate(self.tree, table[is_complete])
+        return values
+
+    def in_numpy(self, columns: Mapping[int, NDArray[Any]], rows: int) -> tuple[NDArray[Any], bool]:
         """The values, and whether all are defined."""
         functions, dtype = self._numpy_functions, self.vocabulary.dtype
         return predict(self.program, columns, rows, self.constants, functions, dtype)
@@ -142,8 +162,8 @@ class Equation:
             )
 
 
-def _columns(X: Any, vocabulary: Vocabulary) -> Sequence[NDArray[Any]]:
-    """One array for each variable, found as `predict` finds it. A missing cell becomes NaN."""
+def _columns(X: Any, vocabulary: Vocabulary, variables: list[int]) -> dict[int, NDArray[Any]]:
+    """One array for each of the `variables`, found as `predict` finds it. A blank becomes NaN."""
 
     def convert(table: Any, argument: str) -> "NDArray[Any]":  # Quoted, or each call builds it.
         if not vocabulary.is_numeric:
@@ -159,5 +179,9 @@ def _columns(X: Any, vocabulary: Vocabulary) -> Sequence[NDArray[Any]]:
 
     shape = X.shape if hasattr(X, "shape") else cell_table(X, "X").shape
     columns = vocabulary.columns_for(shape)
-    views = columns.views(X, "X") if vocabulary.is_numeric else None
-    return views or list(columns.read(X, "X", convert).T)
+    if columns.clocks and isinstance(X, np.ndarray) and X.dtype.kind in "fc":
+        # As for the other exports, an array of floats has its times counted already.
+        columns = replace(columns, clocks=None)
+    views = columns.views(X, "X", variables) if vocabulary.is_numeric else None
+    found = columns.read(X, "X", convert, variables).T if views is None else views
+    return dict(zip(variables, found, strict=True))

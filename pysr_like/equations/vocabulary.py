@@ -107,6 +107,17 @@ class Vocabulary:
             return Columns([placed.get(i, "") for i in range(width)], named, list(self.columns))
         return Columns(names, named, list(range(len(names))))
 
+    def table_of(self, columns: Mapping[int, NDArray[Any]], rows: int) -> NDArray[Any]:
+        """A column for each variable, column-major as the engine takes it.
+
+        Those not given are NaN or, since a custom type has no such value, copies of another.
+        """
+        table = np.empty((rows, len(self.variable_names)), self.dtype, order="F")
+        stand_in = np.nan if self.is_numeric else next(iter(columns.values()))
+        for variable in range(table.shape[1]):
+            table[:, variable] = columns.get(variable, stand_in)
+        return table
+
     def __getstate__(self) -> dict[str, Any]:
         # Mappings are mostly lambdas, which pickle refuses.
         return {k: v for k, v in vars(self).items() if not k.endswith("_mappings")}

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ..data.blanks import complete_rows, with_median
 from ..equations import Front
 from ..report import tables
 from ..report.diagnosis import diagnose
 from ..report.notebook import front_html
 from .fitted import Fitted
+from .new_tables import read_columns, variables_of, with_rivals
 from .remote import Remote
 from .results import Index, ResultsMixin
 
@@ -31,8 +33,8 @@ class AnalysisMixin(ResultsMixin):
 
     @property
     def outliers_(self) -> Any:
-        """Whether each row that was fitted is an outlier. None where `noise_` is."""
-        return self._each_front(lambda f: f.conclusion.noise and f.conclusion.noise.is_outlier)
+        """Whether each row of the fit's table is an outlier. None where `noise_` is."""
+        return self._each_front(lambda front: front.conclusion.is_outlier)
 
     @property
     def guesses_(self) -> Any:
@@ -76,13 +78,27 @@ class AnalysisMixin(ResultsMixin):
 
         if not self._fronts()[0].vocabulary.is_numeric:
             raise ValueError("plot_fit needs numbers, and this model has a type_spec.")
-        table, outputs = self._fitted.features(X), len(self.fronts_)
-        if np.size(y) != len(table) * outputs:
-            raise ValueError(f"y has shape {np.shape(y)}, which does not match {len(X)} rows of X.")
-        targets = iter(self._fitted.reader.targets(y, "y", len(table)).T)
-        return self._plot(
-            index, ax, lambda f, i, a: fit_plot.plot_fit(f, i, table, next(targets), a)
-        )
+        picks = self._picks(index)
+        vocabulary, read = picks[0][0].vocabulary, variables_of(with_rivals(picks))
+        # A template is drawn against every column, and a constant against the first.
+        if vocabulary.template or not all(front.equation(i).variables for front, i in picks):
+            read = list(range(len(vocabulary.variable_names)))
+        columns, rows = read_columns(self._fitted, X, read)
+        if np.size(y) != rows * len(picks):
+            raise ValueError(f"y has shape {np.shape(y)}, which does not match {rows} rows of X.")
+        targets = iter(self._fitted.reader.targets(y, "y", rows).T)
+
+        def draw(front: Front, position: int, ax: Any) -> Any:
+            target, shown = next(targets), front.equation(position).variables or [0]
+            kept = complete_rows([target, *(columns[i] for i in shown)], rows)
+            if not kept.any():
+                raise ValueError("plot_fit has no point to draw: every row has a blank.")
+            # The columns that only rivals read are held at their medians in any case.
+            known = {i: with_median(column[kept]) for i, column in columns.items()}
+            table = vocabulary.table_of(known, int(kept.sum()))
+            return fit_plot.plot_fit(front, position, table, target[kept], ax)
+
+        return self._plot(index, ax, draw)
 
     def plot_tree(self, index: Index = None, *, ax: Any = None) -> Any:
         """Draw the chosen equation as a tree."""

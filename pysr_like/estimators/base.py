@@ -2,6 +2,7 @@
 
 import functools
 import os
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ from ..options.run import run_settings
 from ..pysr_compat.attributes import PySRAttributes
 from ..pysr_compat.inert import notice_inert
 from ..pysr_compat.keywords import present_keywords
+from ..report.table_notes import filled_warning
 from ..run import Checkpoint, Settings, guard_against_interrupts, load_checkpoint, own_folder
 from . import saving
 from .analysis import AnalysisMixin
@@ -58,8 +60,9 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
 
         Parameters
         ----------
-        X, y : array, list or DataFrame
-            A row for each sample. A 2D `y` gets one search for each column.
+        X, y : array, list, Series or DataFrame
+            A row for each sample. A 2D `y` gets one search for each column. `X` may hold dates and
+            durations, and both may have blanks: `print(model)` says how they were read.
         Xresampled : array, optional
             With `denoise`, the rows at which the smoothed target is searched.
         weights : array, optional
@@ -102,6 +105,10 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
             self.logger_ = settings.logger
         if failure is not None:
             raise failure
+        for front in self.fronts_ if fitted.blanks else ():
+            pick = self._pick_if_any(front)
+            if pick is not None and (warning := filled_warning(front, pick)):
+                warnings.warn(warning, stacklevel=2)
         return self
 
     @classmethod

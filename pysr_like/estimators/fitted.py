@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
-from numpy.typing import NDArray
-
+from ..data.blanks import Blanks
 from ..data.columns import Columns
 from ..data.reader import Reader
 from ..data.units import Units
@@ -30,7 +29,8 @@ DTYPES = {
 class Fitted:
     """`run.model` holds `columns`, `compiled`, `X_units`, `y_units` and `parameters`.
 
-    From version 0.4 it also holds the names of the `targets`, and the trees of the `guesses`.
+    From version 0.4 it also holds the names of the `targets`, the trees of the `guesses`, and what
+    was done about `blanks`.
     """
 
     run: Checkpoint
@@ -43,14 +43,16 @@ class Fitted:
 
     @property
     def columns(self) -> Columns:
-        return Columns(**self.run.model["columns"])
+        return Columns.from_plain(self.run.model["columns"])
+
+    @property
+    def blanks(self) -> Blanks | None:
+        saved = self.run.model.get("blanks")
+        return Blanks(**saved) if saved else None
 
     @property
     def reader(self) -> Reader:
         return reader_for(self.description["type"])
-
-    def features(self, X: Any) -> NDArray[Any]:
-        return self.columns.read(X, "X", self.reader.features)
 
     def fronts(self, options: Options) -> list[Front]:
         model = self.run.model
@@ -83,6 +85,7 @@ class Fitted:
             rivals=findings.get("rivals", []),
             guesses=list(zip(given, findings.get("guesses", []), strict=False)),
             maxsize=self.description["rules"]["maxsize"],
+            blanks=self.blanks and self.blanks.for_output(output),
         )
 
 

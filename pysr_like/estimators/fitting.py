@@ -5,14 +5,17 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from .. import checks
+from ..data.blank_rows import held_out_without_blanks, without_blanks
 from ..data.columns import Columns
+from ..data.dataset import Data
+from ..data.features import units_of
 from ..data.reader import Reader, notice_other_order
 from ..data.units import Units
 from ..engine.needs import with_effects
 from ..engine.schema import Description, Language, Output, State, Task, is_objective
 from ..equations import Equation, check_selection
 from ..options import Options
-from ..options.data import Data, check_squares, read_data, select_columns, smooth
+from ..options.data import check_squares, read_data, select_columns, smooth
 from ..options.julia_values import with_sources
 from ..options.language import describe_type
 from ..options.loss import LOSSES
@@ -61,6 +64,8 @@ def run_fit(
     if reader.fields is None and all(getattr(options, name) is None for name in LOSSES):
         check_squares(data)
     validation = _validation_data(inputs, reader, data)
+    if validation is not None:
+        validation, data = held_out_without_blanks(validation, data)
     columns, outputs = data.columns, data.y.shape[1]
     inputs = _by_position(inputs, columns, outputs)
     units = Units.parse(inputs.X_units, inputs.y_units, len(columns.names), outputs)
@@ -89,6 +94,7 @@ def run_fit(
     check_selection(options.model_selection, validation is not None, has_residuals)
     model: dict[str, Any] = {
         "columns": asdict(columns),
+        "blanks": data.blanks and asdict(data.blanks),
         "targets": _target_names(inputs.y, outputs),
         "compiled": compiled,
         "X_units": _unit_texts(inputs.X_units),
@@ -151,7 +157,14 @@ def _training_data(
     options: Options, inputs: Inputs, reader: Reader, seed: int, earlier: Fitted | None
 ) -> Data:
     data = read_data(
-        reader, inputs.X, inputs.y, inputs.weights, inputs.sigma, inputs.variable_names
+        reader,
+        inputs.X,
+        inputs.y,
+        inputs.weights,
+        inputs.sigma,
+        inputs.variable_names,
+        inputs.X_units,
+        earlier.columns if earlier else None,
     )
     if earlier is not None:
         _check_same_table(data, earlier)
@@ -160,13 +173,27 @@ def _training_data(
         ):
             data = replace(data, columns=replace(earlier.columns, used=data.columns.used))
     data = select_columns(options, data, seed, earlier.columns.used if earlier else None)
+    data = without_blanks(data)
+    _refuse_stand_ins(options, data)
     return smooth(options, data, reader, inputs.Xresampled, seed)
+
+
+def _refuse_stand_ins(options: Options, data: Data) -> None:
+    """These options see a row even if it has no weight."""
+    for name in ("denoise", "loss_function", "loss_function_expression"):
+        if getattr(options, name) and data.blanks and data.blanks.has_stand_ins:
+            raise ValueError(
+                f"`{name}` cannot take rows that are blank in only some columns of `y`. Fit each "
+                "output by itself, or drop those rows."
+            )
 
 
 def _by_position(inputs: Inputs, columns: Columns, outputs: int) -> Inputs:
     """Put what is given by column name in the order of the columns."""
     costs = columns.in_order(inputs.complexity_of_variables, "complexity_of_variables")
-    X_units, y_units = columns.in_order(inputs.X_units, "X_units"), inputs.y_units
+    X_units, y_units = inputs.X_units, inputs.y_units
+    if X_units is not None or y_units is not None:
+        X_units = units_of(columns, X_units)
     if hasattr(inputs.y, "columns") and hasattr(y_units, "keys"):
         y_units = Columns.of(inputs.y, outputs).in_order(y_units, "y_units")
     return replace(inputs, X_units=X_units, y_units=y_units, complexity_of_variables=costs)
@@ -247,6 +274,8 @@ def _check_same_table(data: Data, earlier: Fitted) -> None:
     old, new = earlier.columns, data.columns
     if len(old.names) != len(new.names) or (old.named and new.named and old.names != new.names):
         raise _cannot_resume(f"the columns of `X`, or their order (they were {old.names!r:.200})")
+    if old.clocks != new.clocks:
+        raise _cannot_resume("which columns of `X` hold dates or durations, or their kind or unit")
     if data.y.shape[1] != len(earlier.run.fronts):
         raise _cannot_resume("the number of outputs")
 

@@ -10,6 +10,7 @@ from .. import checks
 from ..data.reader import read_errors
 from ..report.tables import required_root
 from .base import SymbolicEstimator
+from .new_tables import read_columns, read_filled, variables_of, with_rivals
 from .predicting import predict
 from .results import Index
 from .scoring import score
@@ -55,15 +56,30 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
     noise_ : str
         The noise that the equations were fitted under.
     outliers_ : array of bool
-        The rows that were left out.
+        For each row of the table, whether it was left out as an outlier.
     interrupted_ : bool
         Whether Ctrl-C ended the search.
     """
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.type_spec is None
+        return tags
+
     def predict(self, X: Any, index: Index = None) -> NDArray[Any]:
-        """The chosen equation's value on each row. A DataFrame's columns are matched by name."""
+        """The chosen equation's value on each row.
+
+        A DataFrame's columns are matched by name, and it needs only those that the equation reads.
+        A blank in one gives NaN or, if the fit filled that column, is filled with a warning.
+        """
         equations = self._chosen(index)
         return predict(self._fitted, equations, X)
+
+    def to_numbers(self, X: Any) -> NDArray[Any]:
+        """A table as the exports take it: with times counted, and blanks as in `predict`."""
+        vocabulary = self._fronts()[0].vocabulary
+        variables = range(len(vocabulary.variable_names))
+        return vocabulary.table_of(*read_filled(self._fitted, X, variables))
 
     def predict_interval(
         self, X: Any, level: float = 0.95, index: Index = None, *, sigma: Any = None
@@ -72,13 +88,16 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
 
         They allow for the noise, the errors of the constants and the rival forms. `sigma` gives
         the new rows' own errors in place of the noise; with 0, the bounds are those of the law.
-        The shape is `(rows, 2)`, or with several outputs `(rows, outputs, 2)`.
+        The shape is `(rows, 2)`, or with several outputs `(rows, outputs, 2)`. A row that is
+        blank where the equation reads it has NaN, since no interval holds for a filled cell.
         """
         from ..equations.intervals import prediction_interval
 
         if not 0 < checks.number("level", level) < 1:
             raise ValueError(f"`level` must be between 0 and 1, such as 0.95, not {level!r}.")
-        picks, table = self._picks(index), self._fitted.features(X)
+        picks = self._picks(index)
+        columns = read_columns(self._fitted, X, variables_of(with_rivals(picks)))
+        table = picks[0][0].vocabulary.table_of(*columns)
         errors = None if sigma is None else read_errors(sigma, (len(table), len(picks)))
         bounds = []
         for output, (front, position) in enumerate(picks):

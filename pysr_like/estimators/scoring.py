@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.exceptions import UndefinedMetricWarning
 
+from ..data.blanks import complete_rows
 from ..data.reader import notice_other_order, read_weights
 from ..engine.schema import Description, is_objective
 from ..equations import Equation
 from ..equations.tree import Tree
 from ..options import Options
 from .fitted import Fitted, remote
+from .new_tables import read_filled, variables_of
 from .remote import Remote
 
 BASELINE_CANDIDATES = 64
@@ -21,28 +23,43 @@ BASELINE_CANDIDATES = 64
 def score(
     options: Options, fitted: Fitted, equations: list[Equation], X: Any, y: Any, sample_weight: Any
 ) -> float:
-    table = fitted.features(X)
-    targets = fitted.reader.targets(y, "y", len(table))
+    columns, rows = read_filled(fitted, X, variables_of(equations))
+    targets = fitted.reader.targets(y, "y", rows)
     if targets.shape[1] != len(equations):
         raise ValueError(f"`y` has {targets.shape[1]} outputs, and the model {len(equations)}.")
     weights = read_weights(sample_weight, "sample_weight", targets.shape)
     notice_other_order(X, y=y, sample_weight=sample_weight)
-    if len(table) < 2:
-        warnings.warn(
-            "A score compares with the best constant, so it needs at least two rows.",
-            UndefinedMetricWarning,
-            stacklevel=3,
-        )
-        return np.nan
     scores = []
     for k, equation in enumerate(equations):
-        weight = None if weights is None else weights[:, k]
+        target, weight = targets[:, k], None if weights is None else weights[:, k]
+        kept = _scored_rows([target, weight, *(columns[i] for i in equation.variables)], rows)
+        target, weight = target[kept], None if weight is None else weight[kept]
+        if len(target) < 2 or (weight is not None and not weight.any()):
+            warnings.warn(
+                "A score compares with the best constant, so it needs at least two rows.",
+                UndefinedMetricWarning,
+                stacklevel=3,
+            )
+            return np.nan
         if equation.vocabulary.is_numeric:
-            scores.append(_r_squared(equation(table), targets[:, k], weight))
+            scores.append(_r_squared(equation.on_columns(columns, rows)[kept], target, weight))
         else:
             julia = remote(fitted.description, options)
-            scores.append(_loss_explained(julia, equation.tree, table, targets[:, k], weight))
+            table = equation.vocabulary.table_of(columns, rows)
+            scores.append(_loss_explained(julia, equation.tree, table[kept], target, weight))
     return float(np.mean(scores))
+
+
+def _scored_rows(columns: list[Any], rows: int) -> NDArray[np.bool_] | slice:
+    is_complete = complete_rows(columns, rows)
+    if is_complete.all():
+        return slice(None)
+    warnings.warn(
+        f"The score leaves out {np.sum(~is_complete)} of {rows} rows, which are blank in the "
+        "target, its weight or a column that the equation reads.",
+        stacklevel=4,
+    )
+    return is_complete
 
 
 def _r_squared(prediction: NDArray[Any], y: NDArray[Any], weights: Any) -> float:

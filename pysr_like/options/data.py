@@ -9,7 +9,12 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..data import preprocessing
+from ..data.blank_rows import without_blanks
+from ..data.blanks import has_blanks
 from ..data.columns import Columns
+from ..data.dataset import Data
+from ..data.features import read_features
+from ..data.frames import place
 from ..data.reader import Reader, notice_other_order, read_sigma, read_weights
 
 
@@ -19,24 +24,20 @@ class DataOptions:
     select_k_features: int | None = None
 
 
-@dataclass(frozen=True)
-class Data:
-    """`X` holds the used columns only. `y` and `weights` have a column for each output."""
-
-    columns: Columns
-    X: NDArray[Any]
-    y: NDArray[Any]
-    weights: NDArray[Any] | None
-    # The rows as they were given, if these are smoothed.
-    measured: "Data | None" = None
-
-
 def read_data(
-    reader: Reader, X: Any, y: Any, weights: Any, sigma: Any, variable_names: Any
+    reader: Reader,
+    X: Any,
+    y: Any,
+    weights: Any,
+    sigma: Any,
+    variable_names: Any,
+    X_units: Any = None,
+    earlier: Columns | None = None,
 ) -> Data:
+    """Blanks are still in it. Times are counted in `X_units`, and as an `earlier` fit did."""
     if weights is not None and sigma is not None:
         raise ValueError("Give `sigma` or `weights`, not both: `sigma` sets the weights.")
-    features = reader.features(X, "X")
+    columns, features = read_features(reader, X, variable_names, X_units, earlier)
     targets = reader.targets(y, "y", len(features))
     if reader.fields is None and reader.precision == 32:
         _check_single_precision(targets, y)
@@ -44,7 +45,7 @@ def read_data(
     # If either is complex, both are.
     dtype = np.result_type(features, targets)
     return Data(
-        Columns.of(X, features.shape[1], variable_names),
+        columns,
         features.astype(dtype, copy=False),
         targets.astype(dtype, copy=False),
         read_weights(weights, "weights", targets.shape)
@@ -54,8 +55,8 @@ def read_data(
 
 
 def _check_single_precision(targets: NDArray[Any], y: Any) -> None:
-    vanishes = np.abs(targets).max(axis=0) < np.finfo(np.float32).tiny
-    if vanishes.any() and Reader(None).targets(y, "y", len(targets))[:, vanishes].any():
+    vanishes = np.fmax.reduce(np.abs(targets)) < np.finfo(np.float32).tiny
+    if vanishes.any() and (abs(Reader(None).targets(y, "y", len(targets))[:, vanishes]) > 0).any():
         raise ValueError("`y` is too small for precision=32. Change its unit, or set precision=64.")
 
 
@@ -88,7 +89,8 @@ def select_columns(options: DataOptions, data: Data, seed: int, used: list[int] 
     if used is None and options.select_k_features is not None:
         k = checks.integer("select_k_features", options.select_k_features, 1)
         _require_reals("select_k_features", data)
-        mask = preprocessing.select_features(data.X, data.y, data.weights, k, seed)
+        known = without_blanks(data)
+        mask = preprocessing.select_features(known.X, known.y, known.weights, k, seed)
         used = np.flatnonzero(mask).tolist()
     if used is None or used == data.columns.used:
         return data
@@ -106,6 +108,12 @@ def smooth(options: DataOptions, data: Data, reader: Reader, Xresampled: Any, se
         if Xresampled is None
         else data.columns.read(Xresampled, "Xresampled", reader.features)
     )
+    if has_blanks(X):
+        row, variable = np.argwhere(np.isnan(X))[0]
+        raise ValueError(
+            f"{place(Xresampled, 'Xresampled', (row,))} is blank in the column "
+            f"{data.columns.used_names[variable]!r}. Drop or fill such rows."
+        )
     y = np.column_stack([preprocessing.denoise(data.X, target, X, seed) for target in data.y.T])
     return replace(data, X=X, y=y, measured=data)
 

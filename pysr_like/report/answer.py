@@ -9,6 +9,7 @@ from ..equations.digits import rounded, written
 from ..equations.display import number_text
 from ..equations.text import quote
 from .diagnosis import serious_findings
+from .table_notes import blanks_line, filled_warning, other_times_line, time_clause
 
 LISTED_OUTLIERS = 8
 # A rival within this many nats is at least a twentieth as probable as the pick.
@@ -16,19 +17,23 @@ CLOSE_RIVAL_NATS = 3.0
 
 
 def answer(front: Front, position: int) -> str:
-    text = written(front.equation(position), front.row(position))
+    equation = front.equation(position)
+    text = written(equation, front.row(position)) + time_clause(equation)
     return text if front.vocabulary.template else f"{quote(front.conclusion.target)} = {text}"
 
 
 def lines_above(front: Front, position: int) -> list[str]:
-    """What belongs with the answer: its noise, and whether it has close rivals."""
+    """What belongs with the answer: its blanks, its noise, and whether it has close rivals."""
     row = front.row(position)
-    return [line for line in (_noise_line(front, row), _rivals_line(front, row)) if line]
+    return list(
+        filter(None, [blanks_line(front), _noise_line(front, row), _rivals_line(front, row)])
+    )
 
 
 def lines_below(front: Front, position: int | None) -> list[str]:
     noise = front.conclusion.noise
     lines = [f"loss is the {noise.loss_name}."] if noise else []
+    lines += filter(None, [other_times_line(front, position)])
     for given, fit in front.conclusion.guesses:
         guess = rounded(Equation(given, front.vocabulary), 6)
         if fit is None:
@@ -38,13 +43,15 @@ def lines_below(front: Front, position: int | None) -> list[str]:
         figures = f"loss {fit['loss']:.4g}" + "".join(f" and mdl {mdl:.1f}" for mdl in lengths)
         fitted = written(Equation(fit["tree"], front.vocabulary), fit)
         lines.append(f"The guess {guess} fits as {fitted}, with {figures}.")
-    findings = [] if position is None else serious_findings(front, position)
-    return lines + [f"Warning: {finding}" for finding in findings]
+    if position is None:
+        return lines
+    findings = [filled_warning(front, position), *serious_findings(front, position)]
+    return lines + [f"Warning: {finding}" for finding in findings if finding]
 
 
 def _noise_line(front: Front, row: Any) -> str | None:
-    noise = front.conclusion.noise
-    if noise is None or "scatter" not in row:
+    noise, is_outlier = front.conclusion.noise, front.conclusion.is_outlier
+    if noise is None or is_outlier is None or "scatter" not in row:
         return None
     deviation, floor = row["scatter"]["deviation"], row["scatter"]["floor"]
     if noise.is_absolute:
@@ -60,7 +67,7 @@ def _noise_line(front: Front, row: Any) -> str | None:
     else:
         least = f", and at least {number_text(deviation * floor, 2)}" if floor else ""
         size = f"{number_text(100 * deviation, 2)}% of the value{least}"
-    return f"Noise: {noise.name}; {size}{_outliers_text(list(noise.outliers))}."
+    return f"Noise: {noise.name}; {size}{_outliers_text(np.flatnonzero(is_outlier).tolist())}."
 
 
 def _outliers_text(rows: list[int]) -> str:

@@ -16,6 +16,7 @@ from ..equations.front import Row
 from ..equations.text import quote
 from ..equations.tree import is_constant
 from .constant_units import constant_units
+from .table_notes import time_clause
 
 
 class _Figures(pd.DataFrame):
@@ -83,7 +84,7 @@ def constants(front: Front, position: int) -> pd.DataFrame:
     )
     if is_numeric:
         target = "" if front.vocabulary.template else f"{quote(front.conclusion.target)} = "
-        table.attrs["formula"] = target + display(equation, names)
+        table.attrs["formula"] = target + display(equation, names) + time_clause(equation)
     return table
 
 

@@ -41,6 +41,11 @@ def test_rounded_integers_are_never_silent(hold):
     assert Reader(None).features(hold([[2**60], [2**60 + 256]]), "X")[1, 0] == 2**60 + 256
 
 
+def test_a_blank_does_not_hide_rounded_integers():
+    with pytest.raises(ValueError, match="rounds by"):
+        Reader(None).features(pd.DataFrame({"t": pd.array([NOW, None, NOW + 7])}), "X")
+
+
 def test_single_precision_rounds_smaller_integers():
     with pytest.raises(ValueError, match="precision=64"):
         Reader(None, 32).targets(np.arange(9) + 1_700_000_000, "y", 9)

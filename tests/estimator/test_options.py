@@ -173,6 +173,7 @@ def test_an_operator_that_throws_on_some_values_is_reported_once(quick, X):
         model = quick(operators={1: [operator], 2: ["+"]}).fit(X, X[:, 0] ** 3 + X[:, 1])
     assert len(caught) == 1
     np.testing.assert_array_equal(model.predict([[2, 1, 0], [5, 1, 0], [1, 1, 0]]), [9, np.nan, 2])
+    np.testing.assert_array_equal(model.predict([[2, 1, None], [2, None, 0]]), [9, np.nan])
 
 
 def test_feature_selection_keeps_names_and_positions(quick):

@@ -28,7 +28,7 @@ def read(X, y=(1, 2, 3), weights=None, names=None, reader=NUMBERS):
         pd.DataFrame(
             {"a": pd.array([1, 2, 3], "Int64"), "b": [False, True, True]}, index=[7, 7, 2]
         ),
-        pd.DataFrame({"a": ["1", "2", "3"], "b": pd.Categorical([0, 1, 1])}),
+        pd.DataFrame({"a": ["1", "2.0", " 3"], "b": pd.Categorical([0, 1, 1])}),
     ],
 )
 def test_numbers_in_any_container(X):
@@ -40,13 +40,9 @@ def test_numbers_in_any_container(X):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"X": [[1, 2], [3, np.nan], [5, 6]]}, "`X` at row 1, column 1 is NaN"),
-        ({"X": pd.DataFrame({"m": pd.array([1, 2, None]), "v": [0.5] * 3})}, "row 2, column 'm'"),
-        ({"X": np.ma.masked_equal(CLEAN, 3)}, "row 2, column 0 is NaN or missing"),
         ({"X": pd.DataFrame({"name": ["1", "Mars", "2"]})}, "row 1, column 'name' is 'Mars'"),
-        ({"X": pd.DataFrame({"t": pd.date_range("2020", periods=3)})}, "dates"),
-        ({"X": pd.DataFrame({"T": ["1", "33,2", "2"]})}, 'decimal=","'),
-        ({"y": pd.Series([1, None, 3], [9, 17, 4])}, r"row 1 \(labelled 17\)"),
+        ({"y": pd.Series(pd.to_timedelta([1, 2, 3], "s"), name="lap")}, "'lap'.*total_seconds"),
+        ({"y": pd.Series([1, np.inf, 3], [9, 17, 4])}, r"row 1 \(labelled 17\)"),
         ({"X": [[1, 2], [3], [4, 5]]}, "same number of values"),
         ({"X": [1, 2, 3]}, "reshape"),
         ({"X": np.empty((0, 2)), "y": []}, "at least one sample"),
@@ -63,6 +59,49 @@ def test_numbers_in_any_container(X):
 def test_bad_data_is_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         read(**{"X": CLEAN} | arguments)
+
+
+@pytest.mark.parametrize(
+    ("cells", "row", "fix"),
+    [
+        (["1", "33,2", "2"], 1, 'decimal=","'),
+        (["12 kg", "3 kg", "4 kg"], 0, "X_units"),
+        (["1", "2", "12J"], 2, "X_units"),
+        ([1.5, "n/a", 3], 1, "na_values"),
+        (["1", "2", "nan"], 2, "na_values"),
+        (["S1", "S2", "S3"], 0, "identifier"),
+        (["2021_01", "2021_02", "2021_03"], 0, "identifier"),
+        ([None, "2024-01-05", "2024-01-06"], 1, "parse_dates"),
+        (["oak", "elm", "oak"], 0, "Categories"),
+        (pd.Categorical(["oak", "elm", "oak"]), 0, "Categories"),
+    ],
+)
+def test_text_is_named_with_its_fix(cells, row, fix):
+    with pytest.raises(ValueError, match=f"row {row}, column 'c' is '{cells[row]}'.*{fix}"):
+        read(pd.DataFrame({"x": 1.0, "c": cells}))
+
+
+@pytest.mark.parametrize("cells", [["1041", "1007", "1100"], ["01", "01", "02"]])
+def test_digits_that_may_be_identifiers_are_not_read_silently(cells):
+    with pytest.warns(UserWarning, match=f"column 'id' is the text '{cells[0]}'.*identifiers"):
+        read(pd.DataFrame({"id": cells}))
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        [[1], [None], [0]],
+        np.ma.masked_equal([[1], [7], [0]], 7),
+        *(
+            pd.Series([1, None, 0], dtype=kind)
+            for kind in ("Int64", "Float32", "boolean", "category")
+        ),
+        pd.Series([True, pd.NA, False], dtype=object),
+        pd.Series(["1.0", " ", "0"]),
+    ],
+)
+def test_blanks_in_any_container(X):
+    np.testing.assert_array_equal(read(X).X, [[1], [np.nan], [0]])
 
 
 def test_huge_numbers_are_not_mistaken_for_infinite():

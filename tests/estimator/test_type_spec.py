@@ -28,6 +28,7 @@ def test_several_outputs_and_a_python_loss(quick):
     model = quick(type_spec=CODE, operators=ADD, elementwise_loss=lambda p, t: p != t)
     model.set_params(max_evals=2000, guesses=[["add(add(x0, x1), Code(3))"], ["add(x0, x0)"]])
     assert model.fit(CODES, y).predict(CODES).tolist() == y.tolist()
+    assert model.get_best()[1]["lambda_format"](pd.Series([3], name="x0")).tolist() == [6]
 
 
 def test_editing_a_spec_leaves_the_earlier_model_alone(quick):

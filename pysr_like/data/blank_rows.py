@@ -1,0 +1,80 @@
+"""Which rows with blanks are searched, and with what in place of the blanks."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .blanks import Blanks, complete_rows, filled, has_blanks, median, with_median
+from .dataset import Data
+
+
+def without_blanks(data: Data) -> Data:
+    """Leave out the incomplete rows or, if they are most, fill their blanks with medians.
+
+    A target is never filled: its row is left out for that output.
+    """
+    if not any(map(has_blanks, (data.X, data.y, data.weights))):
+        return data
+    weights = np.ones(data.y.shape) if data.weights is None else data.weights
+    has_target = ~np.isnan(data.y)
+    is_measured = has_target & ~np.isnan(weights)
+    weights = np.where(is_measured, weights, 0.0)
+    _require_targets(weights)
+    is_blank, has_weight = np.isnan(data.X), weights.max(axis=1) > 0
+    is_complete, is_kept = ~is_blank.any(axis=1), is_measured.any(axis=1)
+    blanks = [np.count_nonzero(column & is_kept) for column in is_blank.T]
+    fills = [None] * len(blanks)
+    # No output may lose most of its rows.
+    if any(is_complete[weight > 0].mean() < 0.5 for weight in weights.T):
+        fills = [_fill(data, i, has_weight) if count else None for i, count in enumerate(blanks)]
+    else:
+        is_kept &= is_complete
+    record = Blanks(
+        len(is_kept),
+        np.packbits(is_kept),
+        list(map(int, blanks)),
+        fills,
+        unmeasured=(~has_target).sum(axis=0).tolist(),
+        unweighted=(has_target & ~is_measured).sum(axis=0).tolist(),
+        left_out=(~(is_measured & is_kept[:, None])).sum(axis=0).tolist(),
+    )
+    X, y = filled(data.X[is_kept], fills), data.y[is_kept]
+    if is_measured[is_kept].all():
+        return Data(data.columns, X, y, None if data.weights is None else weights[is_kept], record)
+    # Outputs share their rows, so one that lacks a row gives it no weight, and any valid target.
+    y = np.column_stack([with_median(target) for target in y.T])
+    return Data(data.columns, X, y, weights[is_kept], record)
+
+
+def held_out_without_blanks(held_out: Data, training: Data) -> tuple[Data, Data]:
+    """Fill as in training and leave out what is still incomplete. `training` records how much."""
+    X = filled(held_out.X, training.blanks.fills) if training.blanks else held_out.X
+    is_kept = complete_rows([*X.T, *held_out.y.T], len(X))
+    if is_kept.all():
+        return replace(held_out, X=X), training
+    if not is_kept.any():
+        raise ValueError("Every row of `X_val` and `y_val` has a blank. Hold out complete rows.")
+    searched = training.measured or training
+    record = training.blanks or Blanks.none(len(searched.X), X.shape[1], searched.y.shape[1])
+    record = replace(record, validation_left_out=int(np.sum(~is_kept)))
+    return replace(held_out, X=X[is_kept], y=held_out.y[is_kept]), replace(training, blanks=record)
+
+
+def _require_targets(weights: NDArray[Any]) -> None:
+    for output in np.flatnonzero(~weights.any(axis=0)):
+        which = f"Column {output} of `y`" if weights.shape[1] > 1 else "`y`"
+        raise ValueError(
+            f"{which} has nothing to fit: in every row it is blank (NaN), or has a blank or zero "
+            "weight or sigma."
+        )
+
+
+def _fill(data: Data, variable: int, rows: NDArray[Any]) -> Any:
+    if (value := median(data.X[rows, variable])) is None:
+        raise ValueError(
+            f"The column {data.columns.used_names[variable]!r} of `X` is blank (NaN) in every row "
+            "that is fitted. Drop the column."
+        )
+    return value

@@ -1,0 +1,23 @@
+"""A table as the search takes it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from .blanks import Blanks
+from .columns import Columns
+
+
+@dataclass(frozen=True)
+class Data:
+    """`X` holds the used columns only. `y` and `weights` have a column for each output."""
+
+    columns: Columns
+    X: NDArray[Any]
+    y: NDArray[Any]
+    weights: NDArray[Any] | None
+    # None if the table had no blanks.
+    blanks: Blanks | None = None
+    # The rows as they were given, if these are smoothed.
+    measured: "Data | None" = None
