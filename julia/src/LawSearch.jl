@@ -21,6 +21,7 @@ include("Strategies/Enumeration/Enumeration.jl")
 include("Strategies/GeneticProgramming/GeneticProgramming.jl")
 include("Strategies/SparseSearch/SparseSearch.jl")
 include("Strategies/Backfitting/Backfitting.jl")
+include("Shapes/Shapes.jl")
 
 using Random: Xoshiro
 using .Expressions: @code_str, BUILTIN_OPERATORS, CALL, CONSTANT, Domain, Hardware, InputError, Language, Node
@@ -43,6 +44,9 @@ using .Enumeration: BankLimits, JoinIsland, has_bank
 using .GeneticProgramming: GeneticIsland, GeneticSettings, TuningIsland
 using .SparseSearch: MOVES, Priors, REWRITES, SparseIsland, Workspace
 using .Backfitting: BackfittingIsland, BackfittingSettings, open_holes
+using .Problems: AnyShape
+using .Search: objections
+using .Shapes: Requirement, KnownShape
 import .Search: restore
 
 export @code_str, ALWAYS, Archive, Assessment, BUILTIN_OPERATORS, BatchLoss, BlackBox, CALL, CONSTANT, Composite
@@ -55,6 +59,7 @@ export has_residuals, has_value, is_law, is_sampled, is_satisfied!, is_settled, 
 export iterations, leading_track, longest_path, mean_loss, member_on_table, members_from_plain, new_search
 export noise_from_plain, numbers, parameter, ranks_as_before, rescore!, restore, row_count, run_builtin!, run_jobs!
 export score, snapshot, standings, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of
+export AnyShape, Requirement, KnownShape, objections
 export tree_hash, tree_spans, under, variable, weighs_evidence
 
 include("Strategies/team.jl")

@@ -114,7 +114,7 @@ function linearization(system::LeastSquares, job::Job, coordinates::Coordinates,
     copy!(system.held, immovable(job, coordinates))
     found = triangles(system, coordinates.origin, floor, isfinite(floor) ? [0, -1, 1] : [0])
     found === nothing && return nothing
-    precision = system isa Fitter ? 4e-9 : 100difference_step(problem.language, true)^2
+    precision = problem.criterion isa Regression ? 4e-9 : 100difference_step(problem.language, true)^2
     hold_pivots!(system.held, coordinates.origin, found[1], precision)
     plain, standardized, noisy = found[1], get(found, 2, found[1]), get(found, 3, nothing)
     return Linearization(count, .!system.held, floor, plain, standardized, noisy, precision)

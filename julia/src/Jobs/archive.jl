@@ -16,7 +16,8 @@ is_exact(problem::Problem, member::Member) = member.penalized_loss == problem.fl
 
 "Whether a member from before a change of rules keeps them, at the same complexity."
 function still_obeys_rules(problem::Problem, member::Member)
-    return complexity(problem, member.tree) == member.complexity && obeys_rules(problem, member.tree)
+    (; tree) = member
+    return complexity(problem, tree) == member.complexity && obeys_rules(problem, tree) && keeps_shape(problem, tree)
 end
 
 "A Pareto front: complexity rises and penalized loss falls."

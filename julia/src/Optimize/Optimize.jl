@@ -12,7 +12,7 @@ using ..Losses: Loss, RelativeLoss, SquaredError, SumOfSquares, gradient_and_cur
 using ..Problems: Dataset, Floor, LARGE_TABLE, Opaque, Predictive, Problem, Regression, Scorer, as_least_squares
 using ..Problems: at_own_scales, block_loss, borrowing, excess, has_scalars, hidden_error, is_well_formed
 using ..Problems: is_within_rounding, loss_of, predictions, ranking_rows, shared, subset, table_floor, total_weight
-using ..Problems: validity, weight_of
+using ..Problems: AnyShape, validity, weight_of
 using ..Jobs: Deadline, FITTING_ROWS, Job, LEAST_GAIN, NO_DEADLINE, has_passed, is_cut_short, leading_data, oversize
 using ..Jobs: prediction_work, score!, value_bytes, with_time_to_finish
 import ..Evaluation: load!
@@ -23,7 +23,8 @@ export Block, EvolutionStrategy, Fitter, LeastSquares, Sample, Targets, back_sub
 export cholesky!, converge!, decimal_text, difference_step, dot_product, each_block, evaluate_at!, evolution_strategy
 export fold_constants, generation!, hill_climb, hold!, immovable, inner_product, inverse_hessian!, kept_sample
 export least_squares, levenberg_marquardt!, linearize!, optimize_constants, patience, plain_loss!, random_step
-export rescaled_at_times, roughly_fitted, seed_adjoints!, solve!, with_fitter, with_system
+export rescaled_at_times, roughly_fitted, seed_adjoints!, solve!, with_anchors, with_fitter
+export with_system, within_shape
 
 include("linear_algebra.jl")
 include("normal_equations.jl")

@@ -11,8 +11,15 @@ end
 scorer_for(job::Job, @nospecialize(data::Dataset)) = data === job.scorer.data ? job.scorer : Scorer(job.problem, data)
 
 function optimize_scalars(criterion::Regression, job::Job, tree::Tree, @nospecialize(data::Dataset))
-    return least_squares_optimum(job, tree, data, criterion.loss)
+    fitted = least_squares_optimum(job, tree, data, criterion.loss)
+    return within_shape(job.problem.rules.shape, job, fitted, data)::Tree
 end
+
+"A tree that is fitted to `data`, with its constants moved as little as keeps the shape, if any do."
+within_shape(::AnyShape, ::Job, tree::Tree, @nospecialize(_::Dataset)) = tree
+
+"Call `f` with the system of a loaded fitter, held to the points that an answer must pass through."
+with_anchors(@nospecialize(f), ::AnyShape, ::Job, fitter::Fitter) = f(fitter)
 
 function optimize_scalars(criterion::Predictive, job::Job, tree::Tree, @nospecialize(data::Dataset))
     (; problem), scorer, fitted = job, scorer_for(job, data), tree
@@ -83,7 +90,7 @@ function with_system(f, job::Job, coordinates::Coordinates, data::Dataset, loss:
     end
     return with_fitter(problem, kept_sample(problem, data, loss)) do fitter
         load!(fitter, [has_value(node) ? parameter(node.value) : node for node in coordinates.tree])
-        result = f(fitter)
+        result = with_anchors(f, problem.rules.shape, job, fitter)
         spend!(job, fitter)
         return result
     end

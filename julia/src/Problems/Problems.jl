@@ -22,10 +22,12 @@ export longest_path, loss_of, loss_on_row, mean_loss, mean_square, mean_target, 
 export penalized, predictions, random_rows, ranking_rows, relative_weights, replanned, row_count, row_losses, score
 export shared, shuffled_rows, subsample, subset, table_floor, total_weight, tuned, under, validity, value_hashes
 export losses_near_targets, real_predictions, weight_of, weighted_rows, with_column, with_weights, wrong_rows
+export AnyShape, Shape, keeps_shape, shaped_loss, with_anchor_rows
 
 include("units.jl")
-include("rules.jl")
 include("dataset.jl")
+include("shape.jl")
+include("rules.jl")
 include("noise.jl")
 include("sampling.jl")
 include("criteria.jl")

@@ -148,6 +148,8 @@ function obeys_rules(problem::Problem, tree::Tree, size::Int=complexity(problem,
     return size <= problem.rules.maxsize && is_well_formed(problem.rules, problem.language, tree)
 end
 
+keeps_shape(problem::Problem, tree::Tree) = keeps_shape(problem.rules.shape, problem, tree)::Bool
+
 shared(make::F, problem::Problem, key) where {F} = shared(make, problem.memo, key)
 
 "A benchmark sends text for symbols, and lists for tuples, in which `nothing` keeps the default."

@@ -15,6 +15,7 @@ Base.@kwdef struct Rules
     "`(outer, inner, k)`: at most `k` inners on any path below an outer."
     nesting_caps::Vector{NTuple{3,Int}} = NTuple{3,Int}[]
     units::Union{Nothing,Units} = nothing
+    shape::Shape = AnyShape()
 end
 
 function complexity(rules::Rules, node::Node)

@@ -9,7 +9,7 @@ using ..Losses: RelativeLoss, is_reweighable
 using ..Problems: ALWAYS, BlackBox, LARGE_TABLE, NORMAL_NOISE, Noise, Problem, Regression, SamplePlan, Scorer
 using ..Problems: complexity, excess, has_scalars, hidden_error, is_exact_on_table, is_normal, is_open, is_sampled
 using ..Problems: is_within_rounding, noise_from_plain, obeys_rules, penalized, predictions, ranking_rows, replanned
-using ..Problems: row_count, row_losses, score, subset, table_floor, under, weighted_rows, wrong_rows
+using ..Problems: AnyShape, keeps_shape, row_count, row_losses, score, subset, table_floor, under, weighted_rows, wrong_rows
 using ..Jobs: Archive, Deadline, ITERATION_WORK, Island, Job, LEAST_GAIN, Member, NO_DEADLINE, admission_threshold
 using ..Jobs: admit!, has_exact, has_passed, is_cut_short, is_exact, is_over, is_worth_keeping, loss_to_beat
 using ..Jobs: members_from_plain, score!, scoring_work, simpler_member, steps_per_iteration, still_obeys_rules
@@ -24,6 +24,7 @@ import ..Jobs: island_from_plain
 
 export Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!, follow!
 export front, is_law, is_promising, is_satisfied!, is_settled, iterations, leading_track, member_on_table, propose!
+export objections
 export ranks_as_before, rescore!, restore, run_jobs!, snapshot, standings, step!, take_guesses!, threaded_map, track_of
 
 include("reserve.jl")

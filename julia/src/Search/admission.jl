@@ -52,6 +52,8 @@ function propose!(job::Job, tree::Tree, known::Union{Nothing,Float64}=nothing)
     loss = known === nothing ? score!(job, tree, bar) : known
     loss < bar || return false
     member = Member(tree, size, loss, penalized_loss(job, tree, loss))
+    is_of_use = member.penalized_loss < worsened(problem, bar, RIVAL_NATS) || problem.rules.shape isa AnyShape
+    is_of_use && keeps_shape(problem, tree) || return false
     is_admitted = admit!(archive, problem.floor, member)
     set_aside!(job.reserve, problem, archive, member)
     return is_admitted

@@ -11,6 +11,9 @@ struct Conclusion
     guesses::Vector{Union{Nothing,Member}}
 end
 
+"Which of the shape's requirements the data contradict, by their positions."
+objections(::AnyShape, ::Conclusion, ::Deadline) = Int[]
+
 "Conclude a search, and leave it as it is, so that saving a run does not change its course."
 function conclude(search::SearchState, deadline::Deadline=NO_DEADLINE; guesses::Vector{Tree}=Tree[])
     track = final_track(search, deadline)
@@ -20,7 +23,7 @@ function conclude(search::SearchState, deadline::Deadline=NO_DEADLINE; guesses::
         members = is_sampled(problem) ? front(track, deadline) : standings(track)
         return Conclusion(problem, track.noise, members, Member[], fitted)
     end
-    legal = Member[guess for guess in fitted if guess !== nothing && obeys_rules(problem, guess.tree)]
+    legal = Member[guess for guess in fitted if guess !== nothing && still_obeys_rules(problem, guess)]
     pool = [on_all_rows(track, [track.archive; affordable_reserve(track)], deadline); legal]
     unique!(member -> tree_hash(member.tree), filter!(member -> isfinite(member.loss), pool))
     nats = Vector{Float64}(threaded_map(m -> description_length(problem, m.tree, m.loss, false), pool))

@@ -11,7 +11,16 @@ function compile_rules(description::Request, dialect::Dialect, template, bodies:
         argument_caps=Dict{Int,Vector{Int}}(at + 1 => caps for (at, caps) in rules["constraints"]::Vector{Any}),
         nesting_caps=NTuple{3,Int}[(outer + 1, inner + 1, cap) for (outer, inner, cap) in rules["nested_constraints"]],
         units=compile_units(description["units"], bodies, output),
+        shape=compile_shape(get(description, "shape", nothing), bodies),
     )
+end
+
+compile_shape(::Nothing, _) = AnyShape()
+compile_shape(given::Vector{Any}, bodies::Dict{Int,Tree}) = KnownShape(Requirement[requirement(r) for r in given], bodies)
+
+function requirement(given::Request)
+    box = NTuple{2,Float64}[(low, high) for (low, high) in given["box"]]
+    return Requirement(something(given["column"], -1) + 1, given["low"], given["high"], box)
 end
 
 compile_units(::Nothing, _...) = nothing

@@ -35,7 +35,10 @@ function other_tables(evidence::Evidence, problem::Problem)
 end
 
 function results_of(evidence::Evidence, search::SearchState, deadline::Deadline)
-    return results_of(evidence, conclude(search, deadline; evidence.guesses))
+    conclusion = conclude(search, deadline; evidence.guesses)
+    results = results_of(evidence, conclusion)
+    results["findings"]["objections"] = Vector{Any}(objections(search.problem.rules.shape, conclusion, deadline) .- 1)
+    return results
 end
 
 function results_of(evidence::Evidence, conclusion::Conclusion)

@@ -21,7 +21,7 @@ using ..Losses: RelativeLoss, SquaredError, has_slope, is_reweighable
 using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, as_floats, as_least_squares
 using ..Problems: borrowing, cap_excess, complexity, dimension_of, excess, is_consistent, is_well_formed
 using ..Problems: is_within_rounding, obeys_rules, ranking_rows, real_predictions, relative_weights, shared
-using ..Problems: subsample, tuned, with_weights
+using ..Problems: shaped_loss, subsample, tuned, with_anchor_rows, with_weights
 using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
 using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
 using ..Jobs: with_time_to_finish

@@ -61,8 +61,9 @@ function prune!(
     return count(held)
 end
 
-"The loss of the formula just fitted, made worse as in admission if it has a pole."
-function ranked_loss(space::Workspace, values::Vector{Float64}, loss::Float64)
+"The loss of the formula just fitted, made worse if it has a pole or breaks the shape."
+function ranked_loss(space::Workspace, values::Vector{Float64}, fitted::Float64)
+    loss = shaped_loss(space.problem.rules.shape, space.problem, space.program.tree, values, fitted)::Float64
     is_at_floor(space, loss) && return loss
     evaluate_at!(space.fitter, values)
     return crosses_pole(space.fitter.tape) ? POLE_PENALTY * loss : loss

@@ -15,7 +15,8 @@ top_level(problem::Problem) = argmax(level -> level_rows(problem, level), eachin
 function level_data(problem::Problem, level::Int)
     return shared(problem, (:level, level)) do
         favoured, reweight = hard_places(problem), is_reweighable(problem.criterion)
-        subsample(Xoshiro(4), problem.ranking_data, level_rows(problem, level); favoured, reweight)
+        drawn = subsample(Xoshiro(4), problem.ranking_data, level_rows(problem, level); favoured, reweight)
+        with_anchor_rows(problem.rules.shape, problem, drawn)
     end::Dataset
 end
 

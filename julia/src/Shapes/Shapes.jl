@@ -1,0 +1,11 @@
+"Bounds, trends and known points that an answer must keep: proved by intervals, and felt by the fit."
+module Shapes
+
+using ..Expressions: Tree
+using ..Problems: Shape
+
+export Requirement, KnownShape
+
+include("requirements.jl")
+
+end
