@@ -21,6 +21,8 @@ include("Strategies/Enumeration/Enumeration.jl")
 include("Strategies/GeneticProgramming/GeneticProgramming.jl")
 include("Strategies/SparseSearch/SparseSearch.jl")
 include("Strategies/Backfitting/Backfitting.jl")
+include("Strategies/LevelSearch/LevelSearch.jl")
+include("Strategies/MultiStart/MultiStart.jl")
 include("Shapes/Shapes.jl")
 
 using Random: Xoshiro
@@ -35,7 +37,7 @@ using .Problems: NORMAL_NOISE, NoisePrior, Opaque, PERHAPS, Predictive, Problem,
 using .Problems: classified, complexity, constant_units, has_scalars, is_sampled, is_well_formed, longest_path
 using .Problems: mean_loss, noise_from_plain, row_count, score, subset, table_floor, under
 using .Jobs: Archive, Deadline, Island, Member, NO_DEADLINE, has_passed, island_from_plain, members_from_plain
-using .Inference: Assessment, Prices, assess, description_length, has_residuals, weighs_evidence
+using .Inference: Assessment, Prices, assess, description_length, has_residuals
 using .Variation: VariationOdds
 using .Search: Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!
 using .Search: follow!, front, is_law, is_satisfied!, is_settled, iterations, leading_track, member_on_table
@@ -44,7 +46,9 @@ using .Enumeration: BankLimits, JoinIsland, has_bank
 using .GeneticProgramming: GeneticIsland, GeneticSettings, TuningIsland
 using .SparseSearch: MOVES, Priors, REWRITES, SparseIsland, Workspace
 using .Backfitting: BackfittingIsland, BackfittingSettings, open_holes
-using .Problems: AnyShape
+using .Problems: AnyShape, has_categories, weighs_evidence, with_formula
+using .LevelSearch: LevelIsland, LevelSettings
+using .MultiStart: StartIsland
 using .Search: objections
 using .Shapes: Requirement, KnownShape
 import .Search: restore
@@ -59,7 +63,7 @@ export has_residuals, has_value, is_law, is_sampled, is_satisfied!, is_settled, 
 export iterations, leading_track, longest_path, mean_loss, member_on_table, members_from_plain, new_search
 export noise_from_plain, numbers, parameter, ranks_as_before, rescore!, restore, row_count, run_builtin!, run_jobs!
 export score, snapshot, standings, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of
-export AnyShape, Requirement, KnownShape, objections
+export AnyShape, Requirement, KnownShape, compare, objections
 export tree_hash, tree_spans, under, variable, weighs_evidence
 
 include("Strategies/team.jl")

@@ -3,11 +3,11 @@ module Evaluation
 
 using ..Expressions: @code_str, ARITHMETIC_WORK, BUILTIN_OPERATORS, CALL, CONSTANT, Hardware, Kernel, Language
 using ..Expressions: Operator, PARAMETER, Shortcut, Tree, VARIABLE, VECTORISED_WORK, Vectorised, guarded, numbers
-using ..Expressions: real_value, unit_slope
+using ..Expressions: ByLevel, LITERAL, first_place, is_named, real_value, unit_slope, value_for
 
 export BLOCK_ROWS, Dependence, Evaluator, Frame, LINEAR, Slice, Tape, VARYING, backward!, columns_of, evaluate
 export evaluate!, evaluate_block!, fill_rows!, forward!, jacobian_column, load!, operator_at, root_adjoints
-export root_values, run!, run_builtin!, seek!
+export recompute!, root_values, run!, run_builtin!, seek!
 
 include("kernels.jl")
 include("evaluator.jl")

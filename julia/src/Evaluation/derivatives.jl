@@ -1,4 +1,4 @@
-# The backward sweep. A tree has one path to each node, so adjoints are set and never summed.
+# The backward sweep. A tree has one path to each node, so adjoints are summed only over the leaves of a named constant.
 
 "Where the caller puts each row's scale, before `backward!`."
 root_adjoints(tape::Tape) = adjoint_slot(tape, length(tape.instructions))
@@ -16,6 +16,14 @@ function backward!(tape::Tape, wanted::Dependence=VARYING)
             end
             argument = instructions[argument].sibling
         end
+    end
+    wanted == LINEAR && return nothing
+    for (i, k) in tape.copies
+        earlier, total = jacobian_column(tape, k), adjoint_slot(tape, tape.free[k])
+        for row in 1:(tape.rows)
+            total[row] = earlier[row] + adjoints[i][row]
+        end
+        adjoints[tape.free[k]] = total
     end
     return nothing
 end

@@ -46,6 +46,9 @@ function evaluate_block!(
             frame.result = Slice(registers[2top - (stack[top].data === registers[2top])], 0)
             run!(language, language.operators[node.index], frame) || return nothing
             stack[top], uniform[top] = frame.result, same_on_all_rows
+        elseif T <: Hardware && node.value isa ByLevel
+            stack[top], uniform[top] = Slice(registers[2top], 0), false
+            fill_levels!(stack[top], node.value::ByLevel, columns, offset, rows)
         else
             stack[top], uniform[top] = Slice(registers[2top], 0), true
             stack[top][1] = node.value::T
@@ -64,6 +67,13 @@ end
 @inline function fill_rows!(slice::Slice{T}, value::T, rows::Int) where {T}
     for i in 1:rows
         slice[i] = value
+    end
+end
+
+function fill_levels!(slice::Slice{T}, c::ByLevel, columns::Vector{Vector{T}}, offset::Int, rows::Int) where {T}
+    codes = Slice(columns[c.column], offset)
+    for i in 1:rows
+        slice[i] = T(value_for(c, codes[i]))
     end
 end
 

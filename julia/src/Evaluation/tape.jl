@@ -28,7 +28,9 @@ mutable struct Tape
     const instructions::Vector{Instruction}
     "The position of each free constant."
     const free::Vector{Int}
-    "Which of those are `LINEAR`, by their place in `free`."
+    "Each further leaf of a named constant, and that constant's place in `free`."
+    const copies::Vector{NTuple{2,Int}}
+    "Which free constants are `LINEAR`, by their place in `free`."
     const linear::Vector{Int}
     const values::Vector{Slice{Float64}}
     "The derivative of the scaled prediction in each node. At free constants, the Jacobian."
@@ -50,7 +52,7 @@ function Tape(language::Language, columns::Vector{Vector{Float64}}, capacity::In
     frame = Frame{Float64}(maximum(op -> op.arity, extended.operators))
     frame.rows = capacity
     step = is_single ? 1e-3 : 1e-7
-    return Tape(extended, columns, capacity, 0, capacity, frame, [], [], [], [], [], [], [], step, 0.0)
+    return Tape(extended, columns, capacity, 0, capacity, frame, [], [], [], [], [], [], [], [], step, 0.0)
 end
 
 "A user's single-precision operator, called on doubles."
@@ -82,7 +84,7 @@ function load!(tape::Tape, tree::Tree)
     end
     foreach(list -> resize!(list, length(tree)), (instructions, tape.values, tape.adjoints))
     tape.tree = tree
-    empty!(tape.free)
+    empty!(tape.free), empty!(tape.copies)
     for (i, node) in enumerate(tree)
         sibling, varies = i - 1, node.kind == PARAMETER
         for _ in 1:(node.arity)
@@ -92,9 +94,11 @@ function load!(tape::Tape, tree::Tree)
         operator = node.kind == CALL ? Int(node.index) : 0
         code = operator == 0 ? 0 : tape.language.operators[operator].code
         linear_count = sum(j -> j == 0 ? 0 : instructions[j].linear_count, linear_arguments(tape, i, code))
-        linear_count += node.kind == PARAMETER
+        linear_count += node.kind == PARAMETER && !(is_named(node) && count(==(node), tree) > 1)
         instructions[i] = Instruction(operator, code, sibling, varies ? VARYING : FIXED, linear_count)
-        node.kind == PARAMETER && push!(tape.free, i)
+        node.kind == PARAMETER || continue
+        first = first_place(tree, i)
+        first == i ? push!(tape.free, i) : push!(tape.copies, (i, searchsortedfirst(tape.free, first)))
     end
     mark_linear!(tape, length(tree))
     empty!(tape.linear)
@@ -112,7 +116,9 @@ function seek!(tape::Tape, offset::Int)
     tape.rows = tape.frame.rows = min(tape.capacity, length(tape.columns[1]) - offset)
     for (i, node) in enumerate(tape.tree)
         values = tape.values[i] = node.kind == VARIABLE ? Slice(tape.columns[node.index], offset) : value_slot(tape, i)
-        if node.kind == CONSTANT
+        if node.value isa ByLevel
+            fill_levels!(values, node.value::ByLevel, tape.columns, offset, tape.rows)
+        elseif node.kind == CONSTANT || node.kind == LITERAL
             fill_rows!(values, real_value(node), tape.rows)
         elseif node.kind == CALL && tape.instructions[i].dependence == FIXED
             execute!(tape, i, values)
@@ -164,9 +170,17 @@ function forward!(tape::Tape, constants::Vector{Float64}, changed::Dependence=VA
     for (value, i) in zip(constants, tape.free)
         tape.instructions[i].dependence >= changed && fill_rows!(tape.values[i], value, tape.rows)
     end
+    return recompute!(tape, changed)
+end
+
+"The block's values, once the first leaf of each free constant holds its own."
+function recompute!(tape::Tape, changed::Dependence=VARYING)
+    for (i, k) in tape.copies
+        store_rows!(tape.values[i], tape.values[tape.free[k]], tape.rows)
+    end
     for (i, instruction) in enumerate(tape.instructions)
         instruction.dependence >= changed && instruction.operator != 0 && execute!(tape, i, tape.values[i])
     end
-    tape.work += (length(constants) + 2) * 0.8 * (LOOP_WORK + ARITHMETIC_WORK * tape.rows)
+    tape.work += (length(tape.free) + 2) * 0.8 * (LOOP_WORK + ARITHMETIC_WORK * tape.rows)
     return root_values(tape)
 end

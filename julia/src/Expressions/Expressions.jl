@@ -8,6 +8,8 @@ export bits, builtin, call, constant, fold, from_plain, guarded, has_arithmetic,
 export is_exponent, is_real, is_round, map_scalars, normal_exp, numbers, parameter, position_of, real_constant
 export real_power, real_sqrt, real_value, rounding_error, scaled, shape_hash, span, spliced, to_plain, tree_at
 export tree_hash, tree_spans, unit_slope, variable, vector_cos, vector_log, vector_sin, with_value
+export ByLevel, LITERAL, as_parameters, constant_places, first_place, is_by_level, is_named, level_column, literal
+export pooled, value_for, varies_by_level, with_real
 
 include("errors.jl")
 include("tree.jl")

@@ -8,16 +8,18 @@ struct Coordinates
 end
 
 function Coordinates(language::Language, tree::Tree)
-    origin = Float64[]
-    ranges = map(tree) do node
-        start = length(origin) + 1
-        has_value(node) && append!(origin, language.domain.scalars(node.value)::Vector{Float64})
-        return start:length(origin)
+    origin, ranges = Float64[], UnitRange{Int}[]
+    for (i, node) in enumerate(tree)
+        start, first = length(origin) + 1, first_place(tree, i)
+        if has_value(node) && first == i
+            append!(origin, is_by_level(node) ? [real_value(node)] : language.domain.scalars(node.value)::Vector{Float64})
+        end
+        push!(ranges, first == i ? (start:length(origin)) : ranges[first])
     end
     return Coordinates(language, tree, origin, ranges)
 end
 
-"The tree at another point, or `nothing` if no valid constants lie there."
+"The tree at another point, or `nothing` if no valid constants lie there. No constant may vary by level."
 function tree_at(coordinates::Coordinates, point::Vector{Float64})
     (; language, origin, ranges), tree = coordinates, copy(coordinates.tree)
     (; with_scalars, is_valid) = language.domain

@@ -78,3 +78,10 @@ end
 
 "A constant in the precision of a real language."
 real_constant(language::Language, x::Float64) = constant(language.domain.type === Float32 ? Float32(x) : x)
+
+with_real(language::Language, node::Node, x::Float64) = with_value(node, real_constant(language, x).value)
+
+"The tree with one value for all levels in each constant."
+function pooled(language::Language, tree::Tree)
+    return Node[is_by_level(node) ? with_real(language, node, real_value(node)) : node for node in tree]
+end

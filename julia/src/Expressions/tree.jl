@@ -1,8 +1,9 @@
-@enum Kind::UInt8 VARIABLE CONSTANT PARAMETER CALL
+@enum Kind::UInt8 VARIABLE CONSTANT PARAMETER CALL LITERAL
 
 """
-One leaf or call. `index` is a column or a position in the language's operators. Constants are
-boxed, so that no code which handles trees is compiled again for a new value type.
+One leaf or call. `index` is a column, a position in the language's operators, or the number of a named constant,
+all of whose leaves hold one value. A literal is a number that is never fitted. Constants are boxed, so that no code
+which handles trees is compiled again for a new value type.
 """
 struct Node
     kind::Kind
@@ -20,10 +21,38 @@ const Tree = Vector{Node}
 variable(column::Integer) = Node(VARIABLE, 0, column, nothing)
 constant(@nospecialize value) = Node(CONSTANT, 0, 0, value)
 parameter(@nospecialize value) = Node(PARAMETER, 0, 0, value)
+literal(@nospecialize value) = Node(LITERAL, 0, 0, value)
 call(operator::Integer, arity::Integer) = Node(CALL, arity, operator, nothing)
 
 has_value(node::Node) = node.kind == CONSTANT || node.kind == PARAMETER
-with_value(node::Node, @nospecialize value) = Node(node.kind, 0, 0, value)
+with_value(node::Node, @nospecialize value) = Node(node.kind, 0, node.index, value)
+is_named(node::Node) = has_value(node) && node.index != 0
+
+"Where the constant at `i` first stands."
+function first_place(tree::Tree, i::Int)
+    return is_named(tree[i]) ? findfirst(node -> is_named(node) && node.index == tree[i].index, tree)::Int : i
+end
+
+"Where each of the tree's constants first stands."
+constant_places(tree::Tree) = filter(i -> has_value(tree[i]) && first_place(tree, i) == i, eachindex(tree))
+
+"""
+A constant with a value for each level of a categorical column, whose cells are codes from 1. The values scatter about
+`pooled` by `spread`. A level beyond the `offsets`, or of code 0, has the pooled value.
+"""
+struct ByLevel
+    column::Int
+    pooled::Float64
+    spread::Float64
+    offsets::Vector{Float64}
+end
+
+Base.hash(c::ByLevel, h::UInt) = hash(c.pooled, hash(c.spread, hash(length(c.offsets), h)))
+
+@inline value_for(c::ByLevel, code::Real) = c.pooled + get(c.offsets, unsafe_trunc(Int, code), 0.0)
+is_by_level(node::Node) = node.value isa ByLevel
+varies_by_level(tree::Tree) = any(is_by_level, tree)
+level_column(node::Node) = is_by_level(node) ? (node.value::ByLevel).column : 0
 
 "The positions of the subtree whose root is at `root`."
 function span(tree::Tree, root::Int)
@@ -76,16 +105,23 @@ end
 
 "A hash of the tree's shape, blind to the values of its constants."
 function shape_hash(tree::Tree)
-    return foldl((h, node) -> hash(4 * Int(node.index) + Int(node.kind), h), tree; init=UInt(0))
+    key(node::Node) = 4 * Int(node.index) + Int(node.kind) + level_column(node) << 40
+    return foldl((h, node) -> hash(key(node), h), tree; init=UInt(0))
 end
 
 "A hash of the whole tree, constants included."
 function tree_hash(tree::Tree)
-    return foldl((h, node) -> has_value(node) ? hash(node.value, h)::UInt : h, tree; init=shape_hash(tree))
+    return foldl((h, node) -> node.value === nothing ? h : hash(node.value, h)::UInt, tree; init=shape_hash(tree))
 end
 
-real_value(node::Node) = node.value isa Float64 ? node.value::Float64 : Float64(node.value::Float32)
+function real_value(node::Node)
+    (; value) = node
+    return value isa Float64 ? value : value isa Float32 ? Float64(value) : (value::ByLevel).pooled
+end
+
+"The tree with its constants as the parameters of a fit, each at its pooled value."
+as_parameters(tree::Tree) = Node[has_value(node) ? Node(PARAMETER, 0, node.index, real_value(node)) : node for node in tree]
 
 "Whether a real constant is a small whole number or half, as no fit leaves one by chance."
 is_round(x::Float64) = abs(x) <= 16 && isinteger(2x)
-is_round(node::Node) = node.kind == CONSTANT && is_round(real_value(node))
+is_round(node::Node) = node.kind == CONSTANT && node.index == 0 && !is_by_level(node) && is_round(real_value(node))

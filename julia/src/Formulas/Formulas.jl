@@ -2,7 +2,7 @@
 module Formulas
 
 using ..Expressions: @code_str, BUILTIN_OPERATORS, CALL, Language, Node, Tree, VARIABLE, bits, call, constant, fold
-using ..Expressions: has_value, parameter, position_of, real_constant, real_power, real_value, variable
+using ..Expressions: parameter, position_of, real_constant, real_power, real_value, variable
 import ..Expressions: to_plain
 
 export APPLIED, COEFFICIENT, COLUMN, FULL_MASK, Factor, GROUP, LOG_COEFFICIENT, OperatorSet, POWER, Program

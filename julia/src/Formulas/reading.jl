@@ -2,7 +2,7 @@
 function formula_of(ops::OperatorSet, tree::Tree)
     sums = fold(Sum, tree) do node, arguments
         node.kind == VARIABLE && return [term(1, column(Int(node.index)))]
-        has_value(node) && return [term(real_value(node))]
+        node.kind == CALL || return [term(real_value(node))]
         code = code_at(ops, Int(node.index))
         code == code"+" && return [arguments[1]; arguments[2]]
         code == code"-" && return [arguments[1]; scale!(arguments[2], -1.0)]

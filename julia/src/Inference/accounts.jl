@@ -17,7 +17,11 @@ const STUDIED_HARD_ROWS = 12
 function Study(problem::Problem)
     return shared(problem, :study) do
         (; data), total = problem, row_count(problem.data)::Int
-        drawn = total > LARGE_TABLE ? random_rows(Xoshiro(6), total, RANKING_ROWS) : collect(1:total)
+        drawn = collect(1:total)
+        if total > LARGE_TABLE
+            is_grouped = has_categories(problem.rules)
+            drawn = is_grouped ? whole_levels(problem.rules, data, RANKING_ROWS) : random_rows(Xoshiro(6), total, RANKING_ROWS)
+        end
         worst = first(problem.plan.hard_rows, STUDIED_HARD_ROWS)
         rows = filter!(row -> weight_of(data, row)::Float64 > 0, sort!(union(drawn, worst)))
         part = subset(data, rows)::Dataset
@@ -27,10 +31,17 @@ function Study(problem::Problem)
     end::Study
 end
 
+"About how many of a tree's offsets its rows pin down."
+function pinned_offsets(problem::Problem, tree::Tree)
+    varying = ByLevel[tree[i].value for i in constant_places(tree) if is_by_level(tree[i])]
+    pinned = sum(c -> c.spread > 0 ? sum(abs2, c.offsets) / c.spread^2 : 0.0, varying; init=0.0)
+    return round(Int, min(pinned, table_rows(problem) / 2))
+end
+
 "A tree's residuals on the study's rows, or `nothing` if it is invalid there."
 function residuals_of(study::Study, tree::Tree, precisions::Vector{Float64}=study.precisions)
     values, rounding = real_predictions(Scorer(study.problem), tree), rounding_error(study.problem.data.y)::Float64
-    constants = fitted_constants(study.problem, tree)
+    constants = fitted_constants(study.problem, tree) + pinned_offsets(study.problem, tree)
     return values === nothing ? nothing : Residuals(study.y, values, precisions, constants, 10rounding)
 end
 
@@ -51,10 +62,22 @@ function noise_price(prior::NoisePrior, noise::Noise)
     return relative + ROBUST_PRICE * (prior.robust == PERHAPS && !isempty(noise.outliers))
 end
 
+"""
+Whoever gives a formula expects plain least squares, so noise that they did not ask for must gain this much more on
+each row: as much as cutting the scatter to a third.
+"""
+const UNASKED_GAIN = log(3)
+
+function unasked_price(study::Study, noise::Noise)
+    (; problem), (; relative, robust) = study, study.problem.noise
+    is_unasked = noise.loss isa RelativeLoss ? relative != ALWAYS : robust != ALWAYS && !isempty(noise.outliers)
+    return (problem.rules.formula !== nothing && is_unasked) * UNASKED_GAIN * length(study.y)
+end
+
 function priced_account(study::Study, tree::Tree, residuals::Residuals, noise::Noise)
     (; problem), scatter = study, Scatter(noise.loss, residuals)::Scatter
     nats = last(nats_by_outliers(scatter, noise.outliers)) + noise_price(problem.noise, noise)
-    return Account(tree, noise, nats + form_price(problem, tree))
+    return Account(tree, noise, nats + form_price(problem, tree) + unasked_price(study, noise))
 end
 
 "The likeliest of `losses`, with its outliers if `trims`, for residuals as they stand."

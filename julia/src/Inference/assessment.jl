@@ -1,3 +1,12 @@
+"""
+For each constant that varies by level, the errors of its levels' values and then of an unseen one's; and their rows
+of the covariance root, unless those are too many.
+"""
+struct LevelErrors
+    standard_errors::Vector{Vector{Float64}}
+    roots::Union{Nothing,Vector{Matrix{Float64}}}
+end
+
 "What a least-squares fit says of its constants, and of new rows."
 struct Errors
     "For each constant: its error, NaN if it cannot vary, and its value with none snapped."
@@ -9,6 +18,7 @@ struct Errors
     "The standard deviation of a residual of mean weight. Above `floor` it is a share of the prediction."
     deviation::Float64
     floor::Float64
+    levels::Union{Nothing,LevelErrors}
 end
 
 """
@@ -56,19 +66,24 @@ function assess(problem::Problem, tree::Tree, exact::Bool)
     job, coordinates = Job(problem, Xoshiro(0)), Coordinates(problem.language, tree)
     (; loss), has_reals = problem.criterion, is_real(problem.language.domain)
     # The errors of an exact fit are those of rounding, which is relative, and which a sample shows as well.
-    is_rounding = exact && !problem.noise.is_absolute
+    is_rounding = exact && !problem.noise.is_absolute && problem.rules.formula === nothing
     data = is_rounding ? at_own_scales(problem, problem.ranking_data) : problem.data
     rounding = is_rounding ? rounding_noise(data)::Float64 : nothing
     is_scattered = has_reals && !exact && loss isa SumOfSquares
     floor = is_scattered && loss isa SquaredError && !problem.noise.is_absolute ? growth_floor(problem, tree) : Inf
     pattern = is_scattered ? residual_pattern(problem, tree) : 0.0
     singular = has_reals && !exact && poles_of(problem, tree) == UNSHOWN_POLE
+    if varies_by_level(tree)
+        figures = level_figures(problem, tree, exact)
+        return figures === nothing ? nothing : Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, figures...)
+    end
     squares = loss isa RelativeLoss && !is_rounding ? loss : SquaredError()
     return with_system(job, coordinates, data, squares; central=true) do system
         linear = linearization(system, job, coordinates, floor)
         linear === nothing && return nothing
         errors = loss isa SumOfSquares ? constant_errors(system, problem, coordinates, linear, rounding) : nothing
-        digits = supported_digits(coordinates, linear, exact, rounding)
+        printed = exact && !problem.noise.is_absolute ? rounding_noise(data)::Float64 : nothing
+        digits = supported_digits(coordinates, lone_errors(linear, printed), exact)
         return Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, digits, errors)
     end::Union{Nothing,Assessment}
 end
@@ -133,7 +148,7 @@ function constant_errors(
     system::LeastSquares, problem::Problem, coordinates::Coordinates, linear::Linearization,
     rounding::Union{Nothing,Float64},
 )
-    (; tree, origin, ranges), (; count, free, floor) = coordinates, linear
+    (; tree, origin), (; count, free, floor) = coordinates, linear
     solution = Solution(linear.plain, free, linear.precision)
     best, solution = rounding === nothing ? best_solution(system, origin, solution, linear) : (origin, solution)
     freedom, measure = count - rank(solution), likelihood(problem)
@@ -142,10 +157,11 @@ function constant_errors(
     variance = measure isa KnownScale ? measure.expected / count : squares / max(freedom, 0)
     root = covariance_root(solution, variance, linear.noisy)
     variances = [!free[j] ? NaN : solution.unbounded[j] ? Inf : sum(abs2, root[j, :]) for j in eachindex(free)]
-    errors = Float64[sqrt(sum(variances[range])) for range in ranges if !isempty(range)]
-    best_fits = Any[node.value for node in something(tree_at(coordinates, best), tree) if has_value(node)]
+    errors = Float64[sqrt(sum(variances[range])) for range in constant_ranges(coordinates)]
+    best_fits = Any[node.value for node in something(tree_at(coordinates, best), tree)[constant_places(tree)]]
     own_floor = rounding === nothing && !isfinite(floor) ? noise_floor(problem.criterion.loss)::Float64 : floor
-    return Errors(errors, best_fits, root, freedom, sqrt(variance * count) / (isfinite(floor) ? floor : 1), own_floor)
+    deviation = sqrt(variance * count) / (isfinite(floor) ? floor : 1)
+    return Errors(errors, best_fits, root, freedom, deviation, own_floor, nothing)
 end
 
 "A Gauss–Newton step of a smaller share leaves an error of its square."
@@ -161,26 +177,4 @@ function best_solution(system::LeastSquares, origin::Vector{Float64}, solution::
     solution = Solution(found[1], linear.free, linear.precision)
     is_near = all(abs.(solution.step) .<= sqrt(LINEAR_SHARE) .* abs.(best))
     return is_near ? best + solution.step : best, solution
-end
-
-"An exact law is printed with at least this many digits, or as many as keep it within so many roundings."
-const EXACT_DIGITS, EXACT_PRINT_ROUNDINGS = 7, 1e11
-
-"""
-Each constant's digits down to the second of its error with the others held still. That is never coarser than
-its standard error calls for, and keeps the fit where constants nearly cancel.
-"""
-function supported_digits(
-    coordinates::Coordinates, linear::Linearization, exact::Bool, rounding::Union{Nothing,Float64}
-)
-    (; origin, ranges, language), (; standardized, count) = coordinates, linear
-    noise = rounding === nothing ? sqrt(sum(abs2, standardized[:, end]) / count) : EXACT_PRINT_ROUNDINGS * rounding
-    stored(x) = has_narrow_floats(language.domain.type) ? Float64(Float32(x)) : x
-    digits = map(origin, column_lengths(standardized)) do x, pull
-        wanted = floor(log10(abs(x))) - floor(log10(noise / pull)) + 2
-        needed = Int(clamp(isnan(wanted) ? 17.0 : wanted, exact ? EXACT_DIGITS : 2, 17))
-        is_enough(digits) = stored(parse(Float64, decimal_text(x, digits))) == x
-        return something(findfirst(is_enough, 1:(needed - 1)), needed)
-    end
-    return Int[maximum(digits[range]) for range in ranges if !isempty(range)]
 end

@@ -18,6 +18,9 @@ function equation_price(job::Job, tree::Tree, loss::Float64, rows::Int)
     (; problem) = job
     spend!(job, PRICING_WORK * length(tree))
     problem.criterion isa Regression || return form_price(problem, tree) + blind_price(problem, tree, loss, rows)
+    if any(node -> is_named(node) || is_by_level(node), tree)
+        return form_price(problem, tree) + written_price(job, tree, loss, rows) + pole_price(problem, tree, loss, rows)
+    end
     formula = only(formulas_of(problem, tree))
     total = spelling_price(problem, tree) + formula_price!(Bill(problem), formula, only(problem.inputs))
     # The curvature of another loss is only a guess, and that of an absolute error is infinite on some rows.
@@ -28,7 +31,7 @@ function equation_price(job::Job, tree::Tree, loss::Float64, rows::Int)
 end
 
 function fitted_constants(problem::Problem, tree::Tree)
-    return count(node -> has_value(node) && !(is_real(problem.language.domain) && is_round(node)), tree)
+    return count(i -> !(is_real(problem.language.domain) && is_round(tree[i])), constant_places(tree))
 end
 
 "The problem with few enough ranking rows for a fitter to hold them all at once."
@@ -65,4 +68,9 @@ function pole_price(problem::Problem, tree::Tree, loss::Float64, rows::Int)
     kind, (shown, unshown), measure = poles_of(problem, tree), prices(problem).pole_prices, likelihood(problem)
     kind == UNSHOWN_POLE || return kind == SHOWN_POLE ? shown : 0.0
     return unshown + rows * steepness(measure, loss) * excess(problem, loss) * log(POLE_PENALTY)
+end
+
+"What tells two fits of the user's formula apart, beside their losses."
+function fitting_price(job::Job, tree::Tree, loss::Float64, rows::Int)
+    return pole_price(job.problem, tree, loss, rows) + (varies_by_level(tree) ? written_price(job, tree, loss, rows) : 0.0)
 end

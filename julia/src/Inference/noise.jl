@@ -72,8 +72,20 @@ end
 "An account's noise on the whole table, where outliers are further off than any row that the study kept."
 function table_noise(problem::Problem, account::Account)
     study, (; tree, noise) = Study(problem), account
-    is_part = length(study.rows) < table_rows(problem) && !isempty(noise.outliers)
-    values = is_part ? real_predictions(Scorer(problem, problem.data), tree) : nothing
+    found = Noise(noise.loss, study.rows[noise.outliers])
+    length(study.rows) < table_rows(problem) && !isempty(noise.outliers) || return found
+    varies_by_level(tree) || return outliers_beyond(study, problem, tree, noise)
+    # The levels outside the study have yet to be fitted, and at first their outliers pull at them.
+    for _ in 1:2
+        trimmed = under(found, problem)
+        tree = optimize_constants(Job(trimmed, Xoshiro(0)), tree, trimmed.data)
+        found = outliers_beyond(study, problem, tree, noise)
+    end
+    return found
+end
+
+function outliers_beyond(study::Study, problem::Problem, tree::Tree, noise::Noise)
+    values = real_predictions(Scorer(problem, problem.data), tree)
     values === nothing && return Noise(noise.loss, study.rows[noise.outliers])
     precisions = something(problem.data.weights, ones(length(values)))::Vector{Float64}
     everywhere = Scatter(noise.loss, Residuals(as_floats(problem.data.y), values, precisions, 0, 0.0))::Scatter

@@ -49,8 +49,8 @@ function rows_and_midpoints(problem::Problem)
         from = union(extreme_rows(data)::Vector{Int}, random_rows(rng, rows, PROBED_ROWS))
         from = [from; rand(rng, from, max(0, PROBED_ROWS - length(from)))]
         to, shares = rand(rng, 1:rows, length(from)), rand(rng, length(from))
-        columns = map(data.columns) do x
-            is_category = length(unique(x[from])) <= min(MOST_CATEGORIES, rows ÷ 3)
+        columns = map(enumerate(data.columns)) do (j, x)
+            is_category = is_categorical(problem.rules, j) || length(unique(x[from])) <= min(MOST_CATEGORIES, rows ÷ 3)
             is_index = problem.parameters > 0 && all(isinteger, x)
             eltype(x)[x[from]; x[from] .+ !(is_category || is_index) .* shares .* (x[to] .- x[from])]
         end

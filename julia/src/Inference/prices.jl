@@ -53,6 +53,8 @@ Base.@kwdef mutable struct Prices
     precision_discount::Float64 = 0.25
     "A constant that the data do not need, which makes its form a simpler one in disguise."
     idle_price::Float64 = 3.0
+    "A constant that varies by level, beside the choice of the column, its spread and its offsets."
+    varying_price::Float64 = 1.0
     "For a lone constant, over the rows: a few rows that show no trend are little sign that there is none."
     flatness_price::Float64 = 12.0
 

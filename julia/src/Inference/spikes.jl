@@ -15,14 +15,12 @@ function spikes(problem::Problem, fitter::Fitter)
 end
 
 function spikes(problem::Problem, tree::Tree)
-    problem.criterion isa Regression || return Int[], 0.0
+    problem.criterion isa Regression && !varies_by_level(tree) || return Int[], 0.0
     return with_fitter(problem, kept_sample(problem, problem.ranking_data, problem.criterion.loss)) do fitter
-        point = load!(fitter, Node[has_value(node) && !is_round(node) ? parameter(node.value) : node for node in tree])
+        point = load!(fitter, ifelse.(is_round.(tree), tree, as_parameters(tree)))
         is_solved!(fitter, point) ? spikes(problem, fitter) : (Int[], 0.0)
     end
 end
-
-is_solved!(fitter::Fitter, point::Vector{Float64}) = linearize!(fitter, point) && solve!(_ -> 1e-12, fitter.equations)
 
 "Where outliers can be named, no curve may be shaped for them: it would hide them from the search for outliers."
 function spike_price(problem::Problem, tree::Tree, fitter::Fitter)

@@ -11,6 +11,7 @@ end
 scorer_for(job::Job, @nospecialize(data::Dataset)) = data === job.scorer.data ? job.scorer : Scorer(job.problem, data)
 
 function optimize_scalars(criterion::Regression, job::Job, tree::Tree, @nospecialize(data::Dataset))
+    varies_by_level(tree) && return fitted_by_level(job, tree, data)
     fitted = least_squares_optimum(job, tree, data, criterion.loss)
     return within_shape(job.problem.rules.shape, job, fitted, data)::Tree
 end
@@ -64,13 +65,18 @@ function fitted_and_snapped(job::Job, tree::Tree, data::Dataset, loss::Loss)
     point, fixed = copy(coordinates.origin), immovable(job, coordinates)
     round = is_real(job.problem.language.domain) ? BitVector(is_round(node) for node in tree if has_value(node)) : fixed
     with_system(job, coordinates, data, loss) do system
-        fit_and_snap!(system, point, fixed, round, with_time_to_finish(job.deadline))
+        deadline = with_time_to_finish(job.deadline)
+        # Whoever names a constant wants it measured.
+        any(is_named, tree) || return fit_and_snap!(system, point, fixed, round, deadline)
+        copy!(system.held, fixed)
+        converge!(system, point, deadline)
     end
     return something(tree_at(coordinates, point), tree)
 end
 
 "The tree after a few steps toward its best constants on the ranking rows, with none snapped."
 function roughly_fitted(job::Job, tree::Tree)
+    varies_by_level(tree) && return roughly_fitted_by_level(job, tree)
     (; problem), coordinates = job, Coordinates(job.problem.language, tree)
     point = copy(coordinates.origin)
     problem.tune_constants && !isempty(point) || return tree
@@ -89,7 +95,7 @@ function with_system(f, job::Job, coordinates::Coordinates, data::Dataset, loss:
         return f(DifferenceFit(job, target_blocks(problem, data), coordinates; loss, central))
     end
     return with_fitter(problem, kept_sample(problem, data, loss)) do fitter
-        load!(fitter, [has_value(node) ? parameter(node.value) : node for node in coordinates.tree])
+        load!(fitter, as_parameters(coordinates.tree))
         result = with_anchors(f, problem.rules.shape, job, fitter)
         spend!(job, fitter)
         return result

@@ -95,9 +95,13 @@ function plain_loss!(fitter::Fitter, point::Vector{Float64}, changed::Dependence
     total = 0.0
     for offset in block_offsets(fitter)
         evaluate_at!(fitter, point, offset, changed)
-        total += is_quadratic(fitter) ? squared_error(fitter) : something(guarded_loss(summed_loss, fitter), Inf)
+        total += loss_in_hand(fitter)
     end
     return isfinite(total) ? total : Inf
+end
+
+function loss_in_hand(fitter::Fitter)
+    return is_quadratic(fitter) ? squared_error(fitter) : something(guarded_loss(summed_loss, fitter), Inf)
 end
 
 function squared_error(fitter::Fitter)
@@ -160,6 +164,8 @@ function block_of(fitter::Fitter, constants::AbstractVector{Int})
     map!(j -> jacobian_column(tape, j), columns, constants)
     return Block(tape.rows, root_values(tape), root_adjoints(tape), Slice(fitter.residuals, 0), columns)
 end
+
+is_solved!(fitter::Fitter, point::Vector{Float64}) = linearize!(fitter, point) && solve!(_ -> 1e-12, fitter.equations)
 
 "Set the residuals and each row's scale, from the loss's gradient and curvature. False if the loss throws."
 function seed_adjoints!(fitter::Fitter)

@@ -50,7 +50,7 @@ end
 function damped_step!(system::LeastSquares, point::Vector{Float64}, loss::Float64, damping::Float64, tolerance::Float64)
     (; equations), trial = system, resize!(system.trial, length(point))
     for attempt in 1:MOST_ATTEMPTS
-        spend!(system, factoring_work(length(point)))
+        spend!(system, factoring_work(equations))
         if solve!(let damping = damping; j -> is_projected(system, j) ? LEAST_DAMPING : damping end, equations)
             dot_product(equations.move, equations.gradient) > 0.01tolerance * equations.unexplained || break
             @. trial = point + equations.move * equations.scales

@@ -21,7 +21,7 @@ dot_product(a::Vector{Float64}, b::Vector{Float64}) = inner_product(Slice(a, 0),
 end
 
 "Overwrite the upper triangle of the leading `k` by `k` block with U, where UᵀU is that block."
-function cholesky!(A::Matrix{Float64}, k::Int)
+function cholesky!(A::AbstractMatrix{Float64}, k::Int)
     @inbounds for j in 1:k, i in 1:j
         entry = A[i, j]
         for m in 1:(i - 1)
@@ -34,7 +34,7 @@ function cholesky!(A::Matrix{Float64}, k::Int)
 end
 
 "Overwrite `b` with the solution of UᵀU x = b."
-function solve_cholesky!(b::AbstractVector{Float64}, U::Matrix{Float64})
+function solve_cholesky!(b::AbstractVector{Float64}, U::AbstractMatrix{Float64})
     @inbounds for j in eachindex(b)
         entry = b[j]
         for i in 1:(j - 1)
@@ -46,7 +46,7 @@ function solve_cholesky!(b::AbstractVector{Float64}, U::Matrix{Float64})
 end
 
 "Overwrite `b` with the solution of R x = b, for an upper triangular R."
-function back_substitute!(b::AbstractVector{Float64}, R::Matrix{Float64})
+function back_substitute!(b::AbstractVector{Float64}, R::AbstractMatrix{Float64})
     @inbounds for j in reverse(eachindex(b))
         entry = b[j] /= R[j, j]
         for i in 1:(j - 1)
@@ -54,4 +54,14 @@ function back_substitute!(b::AbstractVector{Float64}, R::Matrix{Float64})
         end
     end
     return b
+end
+
+"The inverse of an upper triangle."
+function inverse_triangle(U::AbstractMatrix{Float64})
+    result = zeros(size(U))
+    for j in axes(U, 2)
+        result[j, j] = 1.0
+        back_substitute!(view(result, 1:j, j), U)
+    end
+    return result
 end

@@ -54,7 +54,7 @@ function add_block!(equations::NormalEquations, block::Block)
 end
 
 forming_work(k::Int, rows::Int) = (k + 4) * k * (5 + k / 8 + 0.025rows)
-factoring_work(k::Int) = 40 + 5k^2
+factoring_work(equations::NormalEquations) = 40 + 5length(equations.move)^2
 
 "End the sums, and scale them. Constants for which `is_held(j)` stay still. False if the sums are not finite."
 function equilibrate!(is_held::F, equations::NormalEquations) where {F}

@@ -5,7 +5,7 @@ using Random: Xoshiro, randperm, shuffle!
 using ..Expressions: ALIKE, BUILTIN_OPERATORS, CALL, COMPARES, CONSTANT, Domain, GATED, Hardware, Language, Node
 using ..Expressions: Operator, PARAMETER, POWER_OF, PRODUCT, PRODUCT_PLUS, Properties, QUOTIENT, RAISED, SIGNS, Tree
 using ..Expressions: VARIABLE, argument_spans, fold, guarded, has_value, is_real, rounding_error, scaled, span
-using ..Expressions: variable, with_value
+using ..Expressions: constant_places, first_place, is_by_level, level_column, shape_hash, variable, with_value
 using ..Evaluation: BLOCK_ROWS, Evaluator, Slice, columns_of, evaluate!, evaluate_block!
 using ..Losses: BatchLoss, Discrepancy, LinkedLoss, LogError, Loss, RelativeError, RelativeLoss, SquaredError
 using ..Losses: noise_floor, saturated, value
@@ -22,6 +22,8 @@ export longest_path, loss_of, loss_on_row, mean_loss, mean_square, mean_target, 
 export penalized, predictions, random_rows, ranking_rows, relative_weights, replanned, row_count, row_losses, score
 export shared, shuffled_rows, subsample, subset, table_floor, total_weight, tuned, under, validity, value_hashes
 export losses_near_targets, real_predictions, weight_of, weighted_rows, with_column, with_weights, wrong_rows
+export KnownScale, effective_rows, has_categories, is_categorical, likelihood, row_nats, steepness, table_rows
+export weighs_evidence, whole_levels, with_formula, worsened
 export AnyShape, Shape, keeps_shape, shaped_loss, with_anchor_rows
 
 include("units.jl")
@@ -36,5 +38,6 @@ include("floors.jl")
 include("memo.jl")
 include("definition.jl")
 include("exactness.jl")
+include("likelihood.jl")
 
 end

@@ -70,7 +70,7 @@ function Problem(
     end
     wanted = something(batch_size, row_count(data)::Int > LARGE_TABLE ? RANKING_ROWS : typemax(Int))
     plan = SamplePlan(ranking_size(criterion, wanted), Int[])
-    ranking = planned_rows(data, criterion, parameters, plan)
+    ranking = planned_rows(data, criterion, rules, parameters, plan)
     # The trial candidate of a black box is one tree, which a template cannot take.
     is_blind = criterion isa BlackBox && substitute_part !== nothing
     floor = is_blind ? unknown_floor(nonnegative) : floor_of(language, ranking, criterion, nonnegative, is_late)::Floor
@@ -80,24 +80,31 @@ function Problem(
     )
 end
 
-function planned_rows(@nospecialize(data::Dataset), criterion::Criterion, parameters::Int, plan::SamplePlan)
+function planned_rows(@nospecialize(data::Dataset), criterion::Criterion, rules::Rules, parameters::Int, plan::SamplePlan)
     plan.size < row_count(data)::Int || return data
     required = union(plan.hard_rows, essential_rows(data, parameters))
+    has_categories(rules) && return subset(data, union(whole_levels(rules, data, plan.size), required))::Dataset
     return subsample(Xoshiro(0), data, plan.size; required, reweight=is_reweighable(criterion))::Dataset
 end
 
-"The same problem, but for the rows that rank its candidates, and perhaps its table and criterion."
+"The same problem, but for the rows that rank its candidates, and perhaps its table, criterion and rules."
 function replanned(
     problem::Problem, plan::SamplePlan, @nospecialize(data::Dataset = problem.data),
-    criterion::Criterion=problem.criterion,
+    criterion::Criterion=problem.criterion, rules::Rules=problem.rules,
 )
-    (; language, noise, rules, inputs, parameters, substitute_part, nonnegative) = problem
-    ranking = planned_rows(data, criterion, parameters, plan)
+    (; language, noise, inputs, parameters, substitute_part, nonnegative) = problem
+    ranking = planned_rows(data, criterion, rules, parameters, plan)
     floor = criterion isa BlackBox ? problem.floor : floor_of(language, ranking, criterion, nonnegative, never)::Floor
     return Problem(
         language, data, criterion, noise, rules, inputs, parameters, substitute_part, nonnegative,
         problem.tune_constants, problem.effort, problem.tuning, plan, ranking, floor, Memo(),
     )
+end
+
+"The problem of fitting one formula."
+function with_formula(problem::Problem, formula::Tree)
+    rules = Rules(; (name => getfield(problem.rules, name) for name in fieldnames(Rules))..., formula)
+    return replanned(problem, problem.plan, problem.data, problem.criterion, rules)
 end
 
 "The problem of fitting all rows but the outliers, by the noise's loss."

@@ -35,7 +35,7 @@ function own_scales(problem::Problem, tree::Tree, data::Dataset{T}, reach::Float
         values = guarded(() -> predictions(Scorer(problem, moved_data), moved_tree), problem.language, "loss")
         values === nothing || map!(max, scales, scales, Float64.(abs.(values::Vector{T})))
     end
-    for i in findall(has_value, tree)
+    for i in findall(node -> has_value(node) && !is_by_level(node), tree)
         widen!(setindex!(copy(tree), with_value(tree[i], T(tree[i].value * (1 - reach))), i), data)
     end
     for (j, column) in enumerate(data.columns)

@@ -16,11 +16,19 @@ Base.@kwdef struct Rules
     nesting_caps::Vector{NTuple{3,Int}} = NTuple{3,Int}[]
     units::Union{Nothing,Units} = nothing
     shape::Shape = AnyShape()
+    "For each column, how many levels it has if it is categorical, and else 0. Such a column is no variable."
+    levels::Vector{Int} = Int[]
+    "The one form that is allowed, of which only the named constants are to be found."
+    formula::Union{Nothing,Tree} = nothing
 end
+
+is_categorical(rules::Rules, column::Integer) = get(rules.levels, column, 0) > 0
+has_categories(rules::Rules) = any(>(0), rules.levels)
 
 function complexity(rules::Rules, node::Node)
     node.kind == PARAMETER && return 0.0
-    node.kind == CONSTANT && return rules.constant_complexity
+    is_by_level(node) && return rules.constant_complexity + get(rules.variable_complexity, level_column(node), 1.0)
+    is_number(node) && return rules.constant_complexity
     return get(node.kind == CALL ? rules.operator_complexity : rules.variable_complexity, node.index, 1.0)
 end
 
@@ -65,5 +73,7 @@ end
 
 "Whether the tree keeps every rule but `maxsize`."
 function is_well_formed(rules::Rules, language::Language, tree::Tree)
+    any(node -> node.kind == VARIABLE && is_categorical(rules, node.index), tree) && return false
+    rules.formula === nothing || shape_hash(tree) == shape_hash(rules.formula) || return false
     return cap_excess(rules, tree) == 0 && (rules.units === nothing || is_consistent(rules.units, language, tree))
 end

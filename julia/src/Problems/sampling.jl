@@ -96,3 +96,21 @@ function essential_rows(@nospecialize(data::Dataset), parameters::Int)
     ranks = category_ranks(data, parameters)::Vector{Int}
     return union(extreme_rows(data)::Vector{Int}, findall(<=(ROWS_OF_A_CATEGORY), ranks))
 end
+
+"A level that is drawn brings at least about this many of its rows, if it has them."
+const ROWS_OF_A_LEVEL = 16
+
+"""
+About `count` rows, from as few levels of the column with the most as that takes, since a constant of a level can be
+fitted only to several of its rows. A larger count gives the same levels and more.
+"""
+function whole_levels(rules::Rules, @nospecialize(data::Dataset), count::Int)
+    codes, sizes = Int.(as_floats(data.columns[argmax(rules.levels)])), zeros(Int, maximum(rules.levels))
+    foreach(code -> sizes[code] += 1, codes)
+    most, chances = max(count / sum(>(0), sizes), ROWS_OF_A_LEVEL), zeros(length(sizes))
+    for level in sortperm(hash.(eachindex(sizes)))
+        chances[level] = (count > 0) * most / max(sizes[level], most)
+        count -= ceil(Int, chances[level] * sizes[level])
+    end
+    return filter(row -> hash(row) / typemax(UInt) < chances[codes[row]], eachindex(codes))
+end

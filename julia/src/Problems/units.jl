@@ -28,7 +28,7 @@ mutable struct UnitEquations
     const known::Int
     exponents::Matrix{Float64}
     count::Int
-    "Each constant's unit."
+    "The unit of each constant and literal."
     const constants::Vector{Int}
     "Products of the base units that must be 1, since no constant can make them so."
     const conditions::Vector{Vector{Float64}}
@@ -114,12 +114,12 @@ function call_unit!(equations::UnitEquations, properties::Properties, arguments:
     return PURE_NUMBER
 end
 
-"The unit of a tree, given `leaf(node)`. The numbers in an operator's body are pure."
+"The unit of a tree, given `leaf(position)`. The numbers in an operator's body are pure."
 function tree_unit!(leaf, equations::UnitEquations, operators::Vector{Operator}, bodies::Dict{Int,Tree}, tree::Tree)
     position = Ref(0)
     return fold(Int, tree) do node, arguments
         position[] += 1
-        node.kind == CALL || return leaf(node)::Int
+        node.kind == CALL || return leaf(position[])::Int
         body = get(bodies, node.index, nothing)
         body === nothing || return body_unit!(equations, body, collect(arguments))
         last_value = tree[position[] - 1].value
@@ -129,16 +129,28 @@ function tree_unit!(leaf, equations::UnitEquations, operators::Vector{Operator},
 end
 
 function body_unit!(equations::UnitEquations, body::Tree, arguments::Vector{Int})::Int
-    leaf(node::Node) = node.kind == VARIABLE ? arguments[node.index] : PURE_NUMBER
+    leaf(i::Int) = body[i].kind == VARIABLE ? arguments[body[i].index] : PURE_NUMBER
     return tree_unit!(leaf, equations, BUILTIN_OPERATORS, Dict{Int,Tree}(), body)
+end
+
+is_number(node::Node) = node.kind != VARIABLE && node.kind != CALL
+
+"The unit of each number, by its position. Literals come first, so that they take a unit only where no constant can."
+function unknown_units!(equations::UnitEquations, tree::Tree)
+    units = zeros(Int, length(tree))
+    for is_fitted in (false, true), (i, node) in enumerate(tree)
+        is_number(node) && has_value(node) == is_fitted || continue
+        units[i] = first_place(tree, i) == i ? unknown_unit!(equations) : units[first_place(tree, i)]
+    end
+    return units
 end
 
 "The equations of a tree over the SI dimensions, and its unit among them."
 function dimension_equations(units::Units, language::Language, tree::Tree)
-    equations = UnitEquations(7, units.dimensionless_constants ? 0 : count(has_value, tree), length(tree))
-    unit = tree_unit!(equations, language.operators, units.bodies, tree) do node
-        node.kind == VARIABLE && return known_unit!(equations, units.columns[node.index])
-        return units.dimensionless_constants ? PURE_NUMBER : unknown_unit!(equations)
+    equations = UnitEquations(7, units.dimensionless_constants ? 0 : count(is_number, tree), length(tree))
+    numbers = units.dimensionless_constants ? fill(PURE_NUMBER, length(tree)) : unknown_units!(equations, tree)
+    unit = tree_unit!(equations, language.operators, units.bodies, tree) do i
+        tree[i].kind == VARIABLE ? known_unit!(equations, units.columns[tree[i].index]) : numbers[i]
     end
     return equations, unit
 end
@@ -163,14 +175,15 @@ terms, the products that the tree takes to be 1. Where it leaves a choice, a con
 """
 function constant_units(units::Units, language::Language, tree::Tree)
     known = length(units.columns) + 1
-    equations = UnitEquations(known, count(has_value, tree), length(tree))
+    equations = UnitEquations(known, count(is_number, tree), length(tree))
+    numbers = unknown_units!(equations, tree)
     base_unit!(index::Integer) = known_unit!(equations, (1:known) .== index)
-    unit = tree_unit!(equations, language.operators, units.bodies, tree) do node
-        node.kind == VARIABLE ? base_unit!(node.index) : unknown_unit!(equations)
+    unit = tree_unit!(equations, language.operators, units.bodies, tree) do i
+        tree[i].kind == VARIABLE ? base_unit!(tree[i].index) : numbers[i]
     end
     equate!(equations, unit, base_unit!(known))
     for radicand in equations.radicands
         is_open(equations, radicand) && equate!(equations, radicand, PURE_NUMBER)
     end
-    return [equations.exponents[1:known, constant] for constant in equations.constants], equations.conditions
+    return [equations.exponents[1:known, numbers[i]] for i in constant_places(tree)], equations.conditions
 end

@@ -4,7 +4,7 @@
 function with_last_bits_changed(tree::Tree)
     steps = Ref(2)
     return map(tree) do node
-        node.kind == CONSTANT && !is_round(node) || return node
+        node.kind == CONSTANT && !is_round(node) && !is_by_level(node) || return node
         return constant(nextfloat(node.value::Hardware, steps[] *= -1))
     end
 end
@@ -19,12 +19,14 @@ perfect, it ranks by its errors at each row's own scale.
 """
 function penalized_loss(job::Job, tree::Tree, loss::Float64)
     (; problem), (; perfect, rounding) = job, job.problem.floor
-    weighs_evidence(problem) && can_fit_anything(problem, tree) && return Inf
+    is_given = problem.rules.formula !== nothing
+    weighs_evidence(problem) && !is_given && can_fit_anything(problem, tree) && return Inf
     if is_within_rounding(problem, loss)
         hidden = hidden_error(problem, tree)
         return hidden == 0 ? perfect : max(perfect + hidden * rounding, nextfloat(perfect))
     end
     weighs_evidence(problem) || return loss
+    is_given && return max(worsened(problem, loss, fitting_price(job, tree, loss, effective_rows(problem))), loss)
     shaken = problem.criterion isa Regression ? score!(job, with_last_bits_changed(tree)) : loss
     loss, size = isfinite(shaken) ? max(loss, shaken) : loss, excess(problem, loss)
     excess(problem, loss) > (1 + MOST_FRAGILITY) * size && size > FRAGILE_ROUNDINGS * rounding && return Inf
@@ -55,7 +57,7 @@ function propose!(job::Job, tree::Tree, known::Union{Nothing,Float64}=nothing)
     is_of_use = member.penalized_loss < worsened(problem, bar, RIVAL_NATS) || problem.rules.shape isa AnyShape
     is_of_use && keeps_shape(problem, tree) || return false
     is_admitted = admit!(archive, problem.floor, member)
-    set_aside!(job.reserve, problem, archive, member)
+    problem.rules.formula === nothing && set_aside!(job.reserve, problem, archive, member)
     return is_admitted
 end
 

@@ -24,19 +24,22 @@ function audit!(search::SearchState, deadline::Deadline)
     leaves_rows_out = is_sampled(problem) || (problem.criterion isa Regression && rows > AUDITED_ROWS)
     leaves_rows_out && !isempty(archive) || return nothing
     best, (; size, hard_rows) = archive[end], problem.plan
+    # The levels that a sample lacks have no values yet.
+    on_table() = varies_by_level(best.tree) ? only(on_all_rows(search, [best], deadline)) : best
     if is_exact(problem, best)
         is_exact_on_all_rows(search, best) && return nothing
-        found = hard_rows_of(problem, best)[1]
+        found = hard_rows_of(problem, on_table())[1]
     else
         ispow2(steps) || return nothing
-        found, loss = hard_rows_of(problem, best)
+        found, loss = hard_rows_of(problem, on_table())
         work = AUDITING_SHARE * steps * ITERATION_WORK / steps_per_iteration(problem)
         affordable = work / table_work(problem, best.tree)
         for member in first(archive[(end - 1):-1:1], floor(Int, min(affordable, length(archive))))
             append!(found, invalid_row(problem, member.tree))
         end
         has_stalled = excess(problem, loss) > (1 - LEAST_PROGRESS) * excess(problem, search.audited_loss)
-        if has_stalled && isfinite(loss) && is_sampled(problem) && problem.criterion isa Regression
+        can_grow = is_sampled(problem) && problem.criterion isa Regression && !varies_by_level(best.tree)
+        if has_stalled && isfinite(loss) && can_grow
             size = 2GROWTH * size > rows ? typemax(Int) : GROWTH * size
         end
         search.audited_loss = loss

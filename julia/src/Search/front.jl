@@ -37,7 +37,7 @@ end
 function fitted_to_table(problem::Problem, member::Member, deadline::Deadline)
     (; data, criterion), (; tree, complexity) = problem, member
     # A batched black box is too slow to tune on all rows.
-    if has_scalars(problem) && !(criterion isa BlackBox) && !is_exact(problem, member)
+    if has_scalars(problem) && !(criterion isa BlackBox) && (!is_exact(problem, member) || varies_by_level(tree))
         refitted = optimize_constants(Job(problem, Xoshiro(0); deadline), tree, data)
         tree = still_obeys_rules(problem, Member(refitted, complexity, NaN)) ? refitted : tree
     end
@@ -55,10 +55,17 @@ function is_exact_on_all_rows(search::SearchState, member::Member)
     return is_law(search.problem, only(on_all_rows(search, [member], NO_DEADLINE)))
 end
 
-"Whether the fit is exact and has stopped getting shorter."
+"Whether new starting values have long found no better fit of the user's formula, under any noise."
+function has_best_fit(search::SearchState)
+    improved_at = max(search.improved_at, something(search.noise_track, search).improved_at)
+    return search.steps >= 2improved_at + 1 + length(constant_places(search.archive[end].tree)) ÷ 3
+end
+
+"Whether the fit is exact and has stopped getting shorter, or is the best of a given formula."
 function is_settled(search::SearchState)
     (; problem, archive, steps, improved_at) = search
     isempty(archive) && return false
+    problem.rules.formula === nothing || return has_best_fit(search)
     # A long formula may well have a shorter form, and so may any other equation that took some finding.
     wait = problem.criterion isa Regression ? (length(archive[end].tree) - 4) ÷ 4 : min(improved_at, 10)
     steps - improved_at >= max(wait, steps_per_iteration(problem)) + improved_at ÷ 4 || return false

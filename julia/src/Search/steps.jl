@@ -4,7 +4,7 @@ no worse than the mean.
 """
 function begin_front!(search::SearchState, deadline::Deadline)
     job = job_for(search, 0, deadline)
-    for tree in (constant_candidate(job), random_candidate(job, 1))
+    for tree in (search.problem.rules.formula, constant_candidate(job), random_candidate(job, 1))
         tree === nothing || propose!(job, is_cut_short(job) ? tree : optimize_constants(job, tree))
         isempty(job.archive) || break
     end
@@ -16,7 +16,7 @@ const SHORTENING_PATIENCE = 40
 
 function shorten_exact!(job::Job)
     (; tree, loss) = job.archive[end]
-    has_identities = is_real(job.problem.language.domain)
+    has_identities = is_real(job.problem.language.domain) && !varies_by_level(tree) && job.problem.rules.formula === nothing
     shorter = has_identities ? shortest_spelling(job, tree, loss; patience=SHORTENING_PATIENCE) : tree
     shorter === tree || propose!(job, optimize_constants(job, shorter)) || propose!(job, shorter)
     return nothing

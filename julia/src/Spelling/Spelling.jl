@@ -6,7 +6,7 @@ using ..Expressions: real_value, span, spliced, tree_hash
 using ..Problems: Rules, cap_excess, complexity, excess, has_caps, obeys_rules
 using ..Jobs: Job, LEAST_GAIN, has_passed, score!, spend!, with_time_to_finish
 
-export shortest_spelling
+export reparametrizations, shortest_spelling
 
 include("identities.jl")
 include("respelling.jl")

@@ -102,6 +102,21 @@ const IDENTITIES = quote
     a / a => 1
 end
 
+"Spellings that are no shorter, but have other constants. One of those may be all that varies between levels."
+const REPARAMETRIZATIONS = quote
+    k * exp(a) => exp(a + log(k))
+    k * a + b => k * (a + b / k)
+    k * a - b => k * (a - b / k)
+    b + k * a => k * (a + b / k)
+    b - k * a => k * (b / k - a)
+    k * a + b * c => k * (a + b / k * c)
+    k * a - b * c => k * (a - b / k * c)
+    b * c + k * a => k * (b / k * c + a)
+    b * c - k * a => k * (b / k * c - a)
+    (k * a)^b => k^b * a^b
+    k * a^b => (k^(1 / b) * a)^b
+end
+
 "A call of the built-in `code` on `arguments`; or with code 0, the subtree `slot`; or with slot 0 too, a number."
 struct Pattern
     code::Int
@@ -125,11 +140,14 @@ end
 is_number(pattern::Pattern) = pattern.code == 0 && pattern.slot == 0
 
 "For each built-in, the rewrites of a call of it."
-const REWRITES_BY_CODE = let by_code = [Pair{Pattern,Pattern}[] for _ in BUILTIN_OPERATORS]
-    for identity in filter(line -> line isa Expr, IDENTITIES.args)
+function rewrites_by_code(identities::Expr)
+    by_code = [Pair{Pattern,Pattern}[] for _ in BUILTIN_OPERATORS]
+    for identity in filter(line -> line isa Expr, identities.args)
         sign, left, right = identity.args[1], Pattern(identity.args[2]), Pattern(identity.args[3])
         push!(by_code[left.code], left => right)
         sign == :(==) && push!(by_code[right.code], right => left)
     end
-    by_code
+    return by_code
 end
+
+const REWRITES_BY_CODE, REPARAMETRIZATIONS_BY_CODE = rewrites_by_code(IDENTITIES), rewrites_by_code(REPARAMETRIZATIONS)

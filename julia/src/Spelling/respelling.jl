@@ -46,17 +46,24 @@ function append_pattern!(
 end
 
 "Call `visit` on each tree that one identity makes of a real tree."
-function each_respelling(visit::F, language::Language, tree::Tree) where {F}
+function each_respelling(visit::F, language::Language, tree::Tree, rewrites=REWRITES_BY_CODE) where {F}
     spans = fill(1:0, length(SLOTS))
     for (root, node) in enumerate(tree)
         code = node.kind == CALL ? language.operators[node.index].code : 0
         code == 0 && continue
-        for (from, to) in REWRITES_BY_CODE[code]
+        for (from, to) in rewrites[code]
             matches!(fill!(spans, 1:0), from, language, tree, root) || continue
             part = Node[]
             append_pattern!(part, to, language, tree, spans) && visit(spliced(tree, span(tree, root), part))
         end
     end
+end
+
+"The spellings of a real tree with other constants, and no more of them."
+function reparametrizations(language::Language, tree::Tree)
+    found = Tree[]
+    each_respelling(spelling -> push!(found, spelling), language, tree, REPARAMETRIZATIONS_BY_CODE)
+    return filter!(spelling -> length(spelling) <= length(tree), found)
 end
 
 "How many nodes a search would give to be one nearer to keeping the caps, and how many it may add on the way."

@@ -16,11 +16,27 @@ function new_search(
     return take_guesses!(search, deadline)
 end
 
+"The most steps that the fit of one formula gets when it is compared with others."
+const MOST_FORMULA_STEPS = 40
+
+"A conclusion whose guesses are the `fitted` trees and then the `formulas`, each at its best under the noise that they favour."
+function compare(problem::Problem, fitted::Vector{Tree}, formulas::Vector{Tree}; seed::Integer, deadline::Deadline)
+    guesses = map(formulas) do formula
+        search = new_search(with_formula(problem, formula); seed, deadline)
+        while search.steps < MOST_FORMULA_STEPS && !is_settled(search) && !has_passed(deadline)
+            step!(search, deadline)
+        end
+        return isempty(leading_track(search).archive) ? formula : leading_track(search).archive[end].tree
+    end
+    guesses = Tree[fitted; guesses]
+    return conclude(new_search(problem; seed, guesses, deadline), deadline; guesses)
+end
+
 restore(problem::Problem, state::AbstractDict) = restore(problem, team, state)
 
 function check_tuning(problem::Problem)
     isempty(problem.tuning) && return nothing
-    types = (Prices, Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings)
+    types = (Prices, Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings, LevelSettings)
     known = [String(name) for S in types for name in fieldnames(S)]
     unknown = setdiff(keys(problem.tuning), known)
     return isempty(unknown) ? nothing : throw(InputError("tuning", "no strategy has the setting `$(first(unknown))`."))
@@ -29,12 +45,22 @@ end
 team(problem::Problem, count::Int) = team(problem.criterion, problem, count)
 
 function team(::Regression, problem::Problem, count::Int)
+    problem.rules.formula === nothing || return Island[StartIsland() for _ in 1:count]
+    has_categories(problem.rules) && return level_team(problem, count)
     problem.tune_constants && has_arithmetic(problem.language) || return general_team(problem, count)
     # Trees bred in the user's own operators reach what formulas do not favour.
     breeders = all(op -> op.properties.smooth, problem.language.operators) ? 0 : count ÷ 4
     editors = cld(count, 8) * (count > 1)
     islands = Island[SparseIsland(i, i <= editors) for i in 1:(count - breeders)]
     return append!(islands, last(general_team(problem, breeders)[1:max(breeders, 3)], breeders))
+end
+
+"A few islands seek a law in which the levels play no part."
+function level_team(problem::Problem, count::Int)
+    if !has_arithmetic(problem.language)
+        throw(InputError("categorical_features", "constants can vary by level only with the operators `*` and `+` or `-`."))
+    end
+    return Island[i % 8 == 3 ? SparseIsland(i, false) : LevelIsland() for i in 1:count]
 end
 
 team(::Union{RowWise,FewRows}, problem::Problem, count::Int) = general_team(problem, count)

@@ -1,6 +1,6 @@
 "The description gives operators by their position, counted from 0."
 function compile_rules(description::Request, dialect::Dialect, template, bodies::Dict{Int,Tree}, output::Int)
-    rules = description["rules"]::Request
+    rules, formula = description["rules"]::Request, get(description, "formula", nothing)
     return Rules(;
         maxsize=rules["maxsize"]::Int,
         maxdepth=rules["maxdepth"]::Int,
@@ -12,6 +12,8 @@ function compile_rules(description::Request, dialect::Dialect, template, bodies:
         nesting_caps=NTuple{3,Int}[(outer + 1, inner + 1, cap) for (outer, inner, cap) in rules["nested_constraints"]],
         units=compile_units(description["units"], bodies, output),
         shape=compile_shape(get(description, "shape", nothing), bodies),
+        levels=Vector{Int}(something(get(rules, "levels", nothing), Int[])),
+        formula=formula === nothing ? nothing : from_plain(dialect.language, formula; argument="formula"),
     )
 end
 

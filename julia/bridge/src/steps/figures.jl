@@ -38,7 +38,12 @@ function add_assessment!(figures::Request, found::Assessment)
     figures["standard_errors"], figures["best_fits"] = Vector{Any}(errors.standard_errors), errors.best_fits
     figures["degrees_of_freedom"] = errors.degrees_of_freedom
     figures["scatter"] = Request("deviation" => errors.deviation, "floor" => errors.floor)
-    root = errors.covariance_root
+    root, (; levels) = errors.covariance_root, errors
+    if levels !== nothing
+        figures["level_errors"] = Vector{Any}(levels.standard_errors)
+        levels.roots === nothing && return figures
+        figures["level_roots"] = Vector{Any}(levels.roots)
+    end
     if length(errors.standard_errors) == size(root, 1) <= MOST_COVARYING_CONSTANTS
         figures["covariance_root"] = Any[Vector{Any}(root[j, :]) for j in axes(root, 1)]
     end

@@ -88,3 +88,17 @@ function recovered_results(request::Request, index::Int, problem::Problem)
     members = Member[member_on_table(problem, tree, row["complexity"], row["loss"]) for (tree, row) in zip(trees, rows)]
     return results_of(evidence, Conclusion(problem, NORMAL_NOISE, members, [], []))
 end
+
+"For each output, the findings on its guesses and on the `formulas`. The other fields are those of `start`."
+function serve(::Val{:compare}, request::Request)
+    return map(enumerate(request["outputs"]::Vector{Any})) do (index, output)
+        problem = build_problem(request["description"], request["X"], output["y"], output["weights"]; output=index)
+        return invokelatest(compared, request, index, problem)
+    end
+end
+
+function compared(request::Request, index::Int, problem::Problem)
+    evidence, formulas = Evidence(request, index, problem), trees_of(problem, request["formulas"], "formulas")
+    (; noise, guesses) = found = compare(problem, evidence.guesses, formulas; seed=request["seed"], deadline=deadline_of(request))
+    return results_of(evidence, Conclusion(found.problem, noise, [], [], guesses))["findings"]
+end

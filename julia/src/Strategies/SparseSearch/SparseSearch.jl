@@ -21,14 +21,13 @@ using ..Losses: RelativeLoss, SquaredError, has_slope, is_reweighable
 using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, as_floats, as_least_squares
 using ..Problems: borrowing, cap_excess, complexity, dimension_of, excess, is_consistent, is_well_formed
 using ..Problems: is_within_rounding, obeys_rules, ranking_rows, real_predictions, relative_weights, shared
-using ..Problems: shaped_loss, subsample, tuned, with_anchor_rows, with_weights
+using ..Problems: is_categorical, shaped_loss, subsample, tuned, weighs_evidence, with_anchor_rows, with_weights
 using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
 using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
 using ..Jobs: with_time_to_finish
 using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
 using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
 using ..Inference: Bill, POLE_PENALTY, crosses_pole, form_price, formula_price!, lacks_phase, operator_set
-using ..Inference: weighs_evidence
 using ..Spelling: shortest_spelling
 using ..Search: is_promising, propose!
 import ..Expressions: to_plain
@@ -36,7 +35,7 @@ import ..Evaluation: load!
 import ..Problems: row_count
 import ..Jobs: island_from_plain, spend!, work!
 
-export MOVES, Priors, REWRITES, SparseIsland, Workspace, random_family
+export MOVES, Priors, REWRITES, SparseIsland, Workspace, random_family, variants
 
 include("priors.jl")
 include("costs.jl")

@@ -43,6 +43,8 @@ function random_block(space::Workspace, logarithmic::Bool, table::Matrix{Float64
     end
 end
 
+variables(space::Workspace) = filter(j -> !is_categorical(space.problem.rules, j), eachindex(space.column_odds))
+
 "The columns most worth trying together."
 function leading_columns(space::Workspace, count::Int)
     weights = diff([0.0; space.column_odds])
@@ -56,7 +58,7 @@ const HIGHEST_DEGREE, LOWEST_POWER = 7, -3
 "A constant, powers and functions of single columns, and the simplest products."
 function basic_terms(space::Workspace)
     ops, leading = space.ops, leading_columns(space, TERM_COLUMNS)
-    terms = [term(1); [term(1, column(j)) for j in eachindex(ops.positive_columns)]]
+    terms = [term(1); [term(1, column(j)) for j in variables(space)]]
     for j in leading
         is_plain(power) = nearest_plain_power(ops, power, ops.positive_columns[j]) == power
         append!(terms, Term[term(1, column(j, power)) for power in BASIC_POWERS if is_plain(power)])
@@ -76,7 +78,7 @@ end
 "Columns, and the simplest brackets."
 function basic_bases(space::Workspace)
     leading = leading_columns(space, BASE_COLUMNS)
-    bases = [column(j) for j in eachindex(space.ops.positive_columns)]
+    bases = Factor[column(j) for j in variables(space)]
     for i in leading, sign in (1, -1)
         push!(bases, group([term(1, column(i)), term(sign)]))
         for j in filter(>(i), leading), power in (1, 2)

@@ -23,7 +23,8 @@ matters only in a wide table, where most pairs of columns can never be tried.
 """
 function column_weights(problem::Problem)
     return shared(problem, :column_weights) do
-        varying = Float64[any(!=(x[1]), x) for x in problem.ranking_data.columns]
+        is_variable(j::Int, x) = !is_categorical(problem.rules, j) && any(!=(x[1]), x)
+        varying = Float64[is_variable(j, x) for (j, x) in enumerate(problem.ranking_data.columns)]
         any(>(0), varying) || return ones(length(varying))
         sum(varying) > FEW_COLUMNS || return varying
         data = subsample(Xoshiro(3), problem.ranking_data, RELEVANCE_ROWS)

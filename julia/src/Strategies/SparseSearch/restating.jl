@@ -74,3 +74,18 @@ function mergings(ops::OperatorSet, formula::Sum)
     end
     return found
 end
+
+"Some other spellings of a tree, and some of its parts, that keep the rules."
+function variants(job::Job, problem::Problem, tree::Tree)
+    return with_workspace(problem, job.rng, 1; job.deadline) do space
+        formula = formula_of(space.ops, tree)
+        found = [pivotings(space.ops, formula); mergings(space.ops, formula)]
+        for move! in (rewrite!, rewrite!, delete_part!)
+            changed = clone(formula)
+            !isempty(changed) && move!(space, changed) && push!(found, normalize!(space.ops, changed))
+        end
+        trees = legal_trees(space, found)
+        spend!(job, space.fitter)
+        return trees
+    end
+end

@@ -1,0 +1,51 @@
+# Tables with no levels, in which the sparse search may see the form.
+
+"The problem on few enough whole levels to try many forms."
+function screening_problem(problem::Problem)
+    return shared(problem, :screening) do
+        (; rules, ranking_data), wanted = problem, tuned(LevelSettings, problem).screening_rows
+        ranking_rows(problem) > 2wanted || return problem
+        return replanned(problem, SamplePlan(typemax(Int), Int[]), subset(ranking_data, whole_levels(rules, ranking_data, wanted)))
+    end::Problem
+end
+
+function view_of(problem::Problem, @nospecialize(data::Dataset))
+    return Problem(problem.language, data; problem.rules, problem.tuning, effort=1 / DEFAULT_ISLANDS)
+end
+
+least_squares_rows(problem::Problem) = as_least_squares(problem.criterion.loss, problem.ranking_data)::Dataset
+
+pooled_view(problem::Problem) = shared(() -> view_of(problem, least_squares_rows(problem)), problem, :pooled_view)::Problem
+
+const FEWEST_VIEWED_ROWS = 5
+
+"The rows of the level that a row at random has in `column`, or `nothing` if they are too few."
+function level_view(problem::Problem, rng::Xoshiro, column::Int)
+    codes = as_floats(problem.ranking_data.columns[column])
+    code = rand(rng, codes)
+    rows = findall(==(code), codes)
+    length(rows) >= FEWEST_VIEWED_ROWS || return nothing
+    return shared(() -> view_of(problem, subset(least_squares_rows(problem), rows)), problem, (:level_view, column, code))::Problem
+end
+
+"All rows, each moved from its level's curve to the pooled one; or `nothing`. What a fitted tree misses in all levels shows."
+function aligned_view(problem::Problem, tree::Tree)
+    data, scorer = least_squares_rows(problem), Scorer(problem)
+    own, common = real_predictions(scorer, tree), real_predictions(scorer, pooled(problem.language, tree))
+    (own === nothing || common === nothing) && return nothing
+    y = convert(typeof(data.y), as_floats(data.y) - own + common)
+    return view_of(problem, typeof(data)(data.columns, y, data.weights, nothing))
+end
+
+view_team(::Problem, count::Int) = Island[SparseIsland(number, false) for number in 1:count]
+
+"The forms that a short search finds in a view, from the most probable."
+function forms_in(job::Job, view::Problem, guesses::Vector{Tree}, edits::Bool)
+    islands = Island[SparseIsland(random_family(job.rng, view), edits)]
+    search = SearchState(; problem=view, seed=rand(job.rng, UInt64), team=view_team, islands, guesses)
+    for _ in 1:rand(job.rng, settings(LevelSettings, job).view_steps)
+        step!(search, job.deadline)
+        spend!(job, 1.5view.effort * ITERATION_WORK)
+    end
+    return Tree[member.tree for member in sort([search.archive; search.reserve]; by=member -> member.penalized_loss)]
+end

@@ -1,0 +1,69 @@
+"An island that fits the formula from new starting values, and from its best so far with a few drawn anew."
+Base.@kwdef mutable struct StartIsland <: Island
+    debt::Float64 = 0.0
+end
+
+"The rows on which starts are tried. Levels that differ much may blur the curve, so these may be of one."
+function starting_sample(job::Job)
+    (; problem, rng), columns = job, filter!(>(0), level_column.(job.problem.rules.formula::Tree))
+    column = isempty(columns) || rand(rng, Bool) ? 0 : rand(rng, columns)
+    code = column == 0 ? 0.0 : Float64(rand(rng, problem.ranking_data.columns[column]))
+    return shared(problem, (:starting_sample, column, code)) do
+        data = problem.ranking_data
+        rows = column == 0 ? data : subset(data, findall(==(code), as_floats(data.columns[column])))
+        Sample(problem, as_least_squares(problem.criterion.loss, subsample(Xoshiro(0), rows, FITTING_ROWS)), SquaredError())
+    end::Sample
+end
+
+"A job does all its work for so many constants that enter otherwise than linearly, and for fewer, the square of their share."
+const HARD_CONSTANTS = 5
+
+"The chance of starting from the best point, and the factor above its loss from which a first fit is given up."
+const FROM_BEST, HOPELESS_RATIO = 0.5, 4.0
+
+function work!(island::StartIsland, job::Job)
+    (; problem, rng, archive) = job
+    start = isempty(archive) ? problem.rules.formula::Tree : archive[end].tree
+    with_fitter(problem, starting_sample(job)) do fitter
+        best = load!(fitter, as_parameters(start))
+        job.work *= min((length(best) - length(fitter.tape.linear) + 0.5) / HARD_CONSTANTS, 1)^2
+        on_credit(island, job) do
+            (isempty(best) || is_over(job)) && return
+            least = first_loss = levenberg_marquardt!(fitter, best; iterations=100, tolerance=1e-9)
+            while !is_over(job)
+                point = next_start(rng, fitter, best, isfinite(least))
+                loss = levenberg_marquardt!(fitter, point; iterations=15, tolerance=1e-3)
+                if loss < HOPELESS_RATIO * least
+                    loss = levenberg_marquardt!(fitter, point; iterations=200, tolerance=1e-7, job.deadline)
+                end
+                best, least = loss < least * (1 - 1e-6) ? (point, loss) : (best, least)
+                spend!(fitter, 300length(point))
+                spend!(job, fitter)
+            end
+            is_news = least < first_loss || job.step == 0 || isempty(archive)
+            isfinite(least) && is_news && propose_point!(job, prefer_positive!(fitter, best, least))
+        end
+    end
+end
+
+function next_start(rng::Xoshiro, fitter::Fitter, best::Vector{Float64}, is_valid::Bool)
+    is_valid && rand(rng) < FROM_BEST || return redraw!(rng, fitter, ones(length(best)), collect(eachindex(best)))
+    # The constants of one peak or wave stand side by side.
+    first = rand(rng, eachindex(best))
+    return redraw!(rng, fitter, copy(best), collect(first:min(first + rand(rng, 0:2), length(best))))
+end
+
+function propose_point!(job::Job, point::Vector{Float64})
+    (; language), formula = job.problem, job.problem.rules.formula::Tree
+    places = constant_places(formula)
+    tree = map(enumerate(formula)) do (i, node)
+        has_value(node) || return node
+        value = point[searchsortedfirst(places, first_place(formula, i))]
+        is_by_level(node) || return with_real(language, node, value)
+        return with_value(node, ByLevel(level_column(node), value, 0.0, Float64[]))
+    end
+    return propose!(job, optimize_constants(job, tree))
+end
+
+to_plain(::Language, island::StartIsland) = Dict{String,Any}("kind" => "starts", "debt" => island.debt)
+island_from_plain(::Val{:starts}, ::Problem, data::AbstractDict) = StartIsland(data["debt"])

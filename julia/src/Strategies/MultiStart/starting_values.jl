@@ -1,0 +1,73 @@
+# A constant is drawn so that its term matters: beside what it is added to, or within the bend of its function.
+
+parent_of(tree::Tree, i::Int) = findfirst(j -> j > i && i in span(tree, j), eachindex(tree))
+
+const SCALING_CODES = (code"*", code"/", code"neg", code"square", code"cube", code"sqrt", code"inv", code"abs")
+
+"The root of the largest product of powers that has the leaf `i` in a base."
+function term_root(fitter::Fitter, i::Int)
+    (; tree, instructions, language) = fitter.tape
+    while (parent = parent_of(tree, i)) !== nothing
+        (; code) = instructions[parent]
+        code in SCALING_CODES || (code == code"^" && !is_exponent(language, tree, i)) || break
+        i = parent
+    end
+    return i
+end
+
+log_uniform(rng::Xoshiro, low::Real, high::Real) = low * (high / low)^rand(rng)
+
+"A size for the term at `root` on one row, of which the tape holds the values."
+function wanted_size(rng::Xoshiro, fitter::Fitter, root::Int, row::Int)
+    (; tree, instructions, values, rows) = fitter.tape
+    is_sum(i) = i !== nothing && instructions[i].code in (code"+", code"-")
+    parent = outer = parent_of(tree, root)
+    while is_sum(outer)
+        outer = parent_of(tree, outer)
+    end
+    code = outer === nothing ? 0 : instructions[outer].code
+    is_argument = outer !== nothing && !(code in SCALING_CODES) && !(code == code"^" && root < first(span(tree, outer - 1)))
+    if is_sum(parent) && outer !== nothing && !(is_argument && rand(rng) < 0.7)
+        other = root == parent - 1 ? instructions[root].sibling : parent - 1
+        return abs(values[other][row]) * (rand(rng, Bool) ? 1.0 : log_uniform(rng, 0.02, 50))
+    end
+    is_argument || return abs(fitter.sample.data.y[row]) * log_uniform(rng, 0.3, 3)
+    code in (code"sin", code"cos") && return log_uniform(rng, 0.5, max(rows, 3))
+    return code == code"^" ? log_uniform(rng, 0.2, 4) : log_uniform(rng, 0.05, 20)
+end
+
+"The chance that a constant is drawn below zero. Formulas are mostly written so that none is."
+const NEGATIVE_SHARE = 0.25
+
+"Draw constant `j` of a loaded formula anew, given the others."
+function redraw!(rng::Xoshiro, fitter::Fitter, point::Vector{Float64}, j::Int)
+    (; tape), row = fitter, rand(rng, 1:(fitter.tape.rows))
+    root = term_root(fitter, rand(rng, [tape.free[j]; [i for (i, k) in tape.copies if k == j]]))
+    function size_at(value::Float64)
+        forward!(tape, setindex!(point, value, j))
+        return abs(tape.values[root][row])
+    end
+    doubled, size = size_at(2.0), size_at(1.0)
+    value = (wanted_size(rng, fitter, root, row) / size)^(1 / log2(doubled / size))
+    point[j] = (0 < value < Inf ? value : log_uniform(rng, 1e-3, 1e3)) * (rand(rng) < NEGATIVE_SHARE ? -1 : 1)
+    fitter.is_current = false
+    return point
+end
+
+"Draw these constants anew, those of the smallest terms first, since the larger terms hold them."
+function redraw!(rng::Xoshiro, fitter::Fitter, point::Vector{Float64}, chosen::Vector{Int})
+    (; tree, free) = fitter.tape
+    sizes = Float64[length(span(tree, term_root(fitter, free[j]))) + rand(rng) for j in chosen]
+    foreach(j -> redraw!(rng, fitter, point, j), chosen[sortperm(sizes)])
+    return point
+end
+
+"Make constants positive, one or two at a time, wherever the formula cannot tell."
+function prefer_positive!(fitter::Fitter, point::Vector{Float64}, loss::Float64)
+    for i in eachindex(point), j in 1:i
+        point[i] < 0 && point[j] < 0 || continue
+        flipped = setindex!(copy(point), -point[[i, j]], [i, j])
+        plain_loss!(fitter, flipped) <= loss * (1 + 1e-9) + fitter.sample.floor.rounding && copy!(point, flipped)
+    end
+    return point
+end
