@@ -16,9 +16,13 @@ struct Program
     slots::Vector{Slot}
     "Where the built-ins begin in the fitting language."
     offset::Int
+    "The columns whose real powers need the user's `^`, since they may be zero. Others go by their logarithm."
+    raised_columns::Vector{Bool}
 end
 
-Program(ops::OperatorSet) = Program(Node[], Slot[], length(ops.language.operators))
+Program(ops::OperatorSet) = Program([], [], length(ops.language.operators), has(ops, code"^") .& .!ops.positive_columns)
+
+goes_by_logarithm(program::Program, f::Factor) = is_free(f) && !(f.origin == COLUMN && program.raised_columns[f.index])
 
 function compile!(program::Program, formula::Sum)
     empty!(program.tree), empty!(program.slots)
@@ -58,14 +62,20 @@ end
 
 "Emit a term, and say whether it has yet to be negated."
 function emit!(program::Program, t::Term, outermost::Bool)::Bool
-    started, free_powers = false, count(is_free, t.factors)
+    started, free_powers = false, count(f -> goes_by_logarithm(program, f), t.factors)
     for f in t.factors
-        is_free(f) && continue
+        goes_by_logarithm(program, f) && continue
         emit_base!(program, f)
-        emit_power!(program, abs(f.power))
+        if is_free(f)
+            emit!(program, Slot(POWER, t, f), f.power)
+            emit!(program, code"^")
+        else
+            emit_power!(program, abs(f.power))
+        end
+        divides = f.power < 0 && !is_free(f)
         if started
-            emit!(program, f.power < 0 ? code"/" : code"*")
-        elseif f.power < 0
+            emit!(program, divides ? code"/" : code"*")
+        elseif divides
             emit!(program, code"inv")
         end
         started = true
@@ -89,7 +99,7 @@ function emit_free_powers!(program::Program, t::Term, with_coefficient::Bool)
     started = with_coefficient
     started && emit!(program, Slot(LOG_COEFFICIENT, t, NO_FACTOR), log(abs(t.coefficient)))
     for f in t.factors
-        is_free(f) || continue
+        goes_by_logarithm(program, f) || continue
         emit_base!(program, f)
         emit!(program, code"log")
         emit!(program, Slot(POWER, t, f), f.power)

@@ -18,13 +18,14 @@ using ..Problems: extreme_rows, is_exact_on_table, is_sampled, is_template, loss
 using ..Problems: penalized, random_rows, ranking_rows, real_predictions, replanned, row_count, score, shared, subset
 using ..Problems: table_floor, total_weight, tuned, under, value_hashes, weight_of, weighted_rows
 using ..Problems: KnownScale, effective_rows, has_categories, is_categorical, likelihood, row_nats, steepness, table_rows
-using ..Problems: whole_levels
+using ..Problems: mean_loss, whole_levels
 using ..Jobs: Job, NO_DEADLINE, spend!
 using ..Optimize: Block, Fitter, LeastSquares, cholesky!, converge!, decimal_text, difference_step, dot_product
 using ..Optimize: each_block, immovable, inner_product, kept_sample, linearize!, plain_loss!, roughly_fitted, solve!
 using ..Optimize: LevelFit, clear!, equilibrate!, inverse_root, is_solved!, offsets_nats, optimize_constants
 using ..Optimize: residual_freedom, sharpness, with_fitter, with_level_fit, with_system
 
+export likeliest_slip
 export Account, Assessment, Bill, POLE_PENALTY, Prices, SNAPPING_NATS, Study, account_under, account_without_spikes
 export accounts_of, assess, best_account, crosses_pole, description_length, equation_price, fitting_price, form_key
 export form_price, formula_price!, has_residuals, lacks_phase, nats_of, operator_set, table_noise, trimmed_nats
@@ -34,6 +35,7 @@ include("forms.jl")
 include("poles.jl")
 include("patterns.jl")
 include("spikes.jl")
+include("resolution.jl")
 include("precision.jl")
 include("description_length.jl")
 include("scatter.jl")

@@ -124,3 +124,18 @@ function concentrated(study::Study, tree::Tree, losses::Vector{<:SumOfSquares}, 
     _, price = spikes(under(account.noise, study.problem), account.tree)
     return Account(account.tree, account.noise, account.nats + price)
 end
+
+"Among so few rows, one outlier can pull a fit so far that it does not stand out."
+const MASKING_ROWS = 24
+
+"The one row without which a tree fits the rest best, and that fit. If the rows are many, no row and the tree as it is."
+function likeliest_slip(study::Study, tree::Tree)
+    (; problem), rows = study, length(study.y)
+    3 < rows <= MASKING_ROWS || return Int[], tree
+    fits = map(1:rows) do row
+        trimmed = shared(() -> under(Noise(SquaredError(), [row]), problem), problem, (:without, row))::Problem
+        fitted = roughly_fitted(Job(trimmed, Xoshiro(0)), tree)
+        return score(Scorer(trimmed), fitted) => ([row], fitted)
+    end
+    return last(argmin(first, fits))
+end

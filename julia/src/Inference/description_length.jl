@@ -26,6 +26,7 @@ function equation_price(job::Job, tree::Tree, loss::Float64, rows::Int)
     # The curvature of another loss is only a guess, and that of an absolute error is infinite on some rows.
     by_derivatives = problem.criterion.loss isa SumOfSquares ? fit_price(job, tree, formula, loss, rows) : nothing
     total += @something(by_derivatives, blind_price(problem, tree, loss, rows)) + pole_price(problem, tree, loss, rows)
+    total += tracing_gain(problem, loss, rows)
     total += prices(problem).flatness_price / rows * !any(node -> node.kind == VARIABLE, tree)
     return total + prices(problem).missing_phase_price * count(f -> lacks_phase(problem, f), all_factors(formula))
 end
@@ -58,7 +59,7 @@ function fit_price(job::Job, tree::Tree, formula::Sum, loss::Float64, rows::Int)
         spend!(job, fitter)
         is_sound || return Inf
         sharpness = 2rows * steepness(likelihood(problem), loss)
-        credit = pattern_credit(problem, fitter, rows) + snapping_credit(fitter, sharpness)
+        credit = pattern_credit(problem, settled_residuals(fitter), rows) + snapping_credit(fitter, sharpness)
         costs = precision_costs(fitter, widths, sharpness)
         return precision_price(list, costs, rows) + spike_price(problem, tree, fitter) - credit
     end

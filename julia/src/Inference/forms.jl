@@ -58,8 +58,9 @@ function formula_price!(bill::Bill, formula::Sum, columns::Int)
     used, (first_use, later_use) = length(bill.columns), list.column_prices
     used == 0 && return total
     total += used * (first_use + log(columns)) + (bill.column_uses - used) * (later_use + log(used))
-    is_lone_factor = length(formula) == length(formula[1].factors) == 1
-    total += list.proportion_price * (is_lone_factor && is_column(formula[1].factors[1]))
+    if length(formula[1].factors) == 1 && is_column(formula[1].factors[1])
+        total += length(formula) == 1 ? list.proportion_price : -list.line_discount * is_constant(formula[2])
+    end
     return total + (used == 1) * list.lone_column_price * sum(set_numbers, formula) - bill.discount / used
 end
 
@@ -92,7 +93,7 @@ function sum_price!(bill::Bill, part::Sum, place::Int, depth::Int)::Float64
         for f in t.factors
             total += factor_price!(bill, f, depth)
             total += list.far_origin_price * (f.origin == COLUMN && bill.far_columns[f.index] && !is_line)
-            bill.discount += depth == 0 ? saturation_discount(bill, t, f) : 0.0
+            bill.discount += depth == 0 ? saturation_discount(bill, t, f, has_offset) : 0.0
         end
     end
     return total
@@ -102,8 +103,11 @@ function units_clash(a::Term, b::Term)
     return !is_free(a) && !is_free(b) && !is_constant(a) && issetequal(used_columns([a]), used_columns([b]))
 end
 
-"The discount for a bracket `f` of `t` that levels off: `x / (k + x)`, `1 - exp(k x)` or `1 / (1 + c exp(k x))`."
-function saturation_discount(bill::Bill, t::Term, f::Factor)
+"""
+The discount for a bracket `f` of `t` that levels off: `1 - exp(k x)`, `1 / (1 + c exp(k x))`, `1 / (1 + c x^n)`, or
+`x / (k + x)`. With an offset, the last is a mere hyperbola.
+"""
+function saturation_discount(bill::Bill, t::Term, f::Factor, has_offset::Bool)
     f.origin == GROUP && abs(f.power) == 1 && length(f.arguments[1]) == 2 || return 0.0
     (rising, level), (hyperbolic, relaxing, logistic) = f.arguments[1], bill.list.saturation_discounts
     is_constant(level) && !is_constant(rising) || return 0.0
@@ -112,8 +116,11 @@ function saturation_discount(bill::Bill, t::Term, f::Factor)
         f.power > 0 && return relaxing * (level.coefficient == -rising.coefficient)
         return is_sum * (logistic + bill.list.height_discount * !is_free(level))
     end
+    if length(rising.factors) == 1 && rising.factors[1].origin == COLUMN && is_free(rising.factors[1])
+        return (f.power < 0 && is_sum) * (hyperbolic + bill.list.height_discount * !is_free(level))
+    end
     is_above(inner::Factor) = any(g -> g.power == inner.power && base_key(g, true) == base_key(inner, true), t.factors)
-    is_hyperbolic = f.power < 0 && is_sum && all(is_above, rising.factors)
+    is_hyperbolic = f.power < 0 && is_sum && !has_offset && all(is_above, rising.factors)
     return is_hyperbolic * (hyperbolic + bill.list.height_discount * !is_free(rising))
 end
 

@@ -13,7 +13,7 @@ function written_price(job::Job, tree::Tree, loss::Float64, rows::Int)
         costs = precision_costs(with_shared_equations!(fit), widths, scale)
         spreads = sum(e -> list.varying_price + log(count(>(0), problem.rules.levels)) + log(length(e.range)) / 2, fit.effects; init=0.0)
         has_residuals = data === pricing_problem(problem).ranking_data
-        credit = has_residuals ? pattern_credit(pricing_problem(problem), fit.fitter, rows) : 0.0
+        credit = has_residuals ? pattern_credit(pricing_problem(problem), fit.fitter.residuals, rows) : 0.0
         return precision_price(list, costs, rows) + spreads + (isempty(fit.effects) ? 0.0 : offsets_nats(fit, point)) - credit
     end
     return something(price, Inf)::Float64

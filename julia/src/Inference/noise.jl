@@ -25,7 +25,7 @@ function accounts_of(study::Study, tree::Tree)
         unweighted = residuals_of(study, accounts[1].tree, ones(length(y)))::Residuals
         push!(accounts, priced_account(study, accounts[1].tree, unweighted, NORMAL_NOISE))
     end
-    trims && push!(accounts, concentrated(study, tree, even, true))
+    trims && push!(accounts, concentrated(study, last(likeliest_slip(study, tree)), even, true))
     if allows(prior.relative)
         push!(accounts, concentrated(study, tree, study.relative_losses, trims))
         (all(>(0), y) || all(<(0), y)) && push!(accounts, concentrated(study, tree, [LogError()], trims))

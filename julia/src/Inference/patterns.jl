@@ -105,13 +105,26 @@ const MOST_CORRELATION, PATTERN_PRICE = 0.95, 2.0
 
 """
 Residuals that follow each other along a column, as in a time series, are shorter to send each from the one
-before. Without this credit, terms would be paid for tracing them.
+before. Without this credit, terms would be paid for tracing them. `residuals` are those at the best constants, since
+any others leave a pattern.
 """
-function pattern_credit(problem::Problem, fitter::Fitter, rows::Int)
+function pattern_credit(problem::Problem, residuals::Vector{Float64}, rows::Int)
     orders = series_orders(problem)
     isempty(orders) && return 0.0
-    correlation = clamp(maximum(order -> serial_correlation(fitter.residuals, order), orders), 0, MOST_CORRELATION)
+    correlation = clamp(maximum(order -> serial_correlation(residuals, order), orders), 0, MOST_CORRELATION)
     seen = effective_rows(problem)
     saving = -seen / 2 * log1p(-correlation^2) - PATTERN_PRICE - log(length(orders) * sqrt(seen))
     return saving > 0 ? saving * rows / seen : 0.0
+end
+
+"The residuals that a solved fit would have after its step."
+function settled_residuals(fitter::Fitter)
+    (; tape, equations), residuals = fitter, copy(fitter.residuals)
+    for (j, (move, scale)) in enumerate(zip(equations.move, equations.scales))
+        slopes = jacobian_column(tape, j)
+        @simd for row in eachindex(residuals)
+            @inbounds residuals[row] -= move * scale * slopes[row]
+        end
+    end
+    return residuals
 end

@@ -1,16 +1,17 @@
 # A part of an equation that exists for one row is an outlier in disguise.
 
-"With fewer rows than these, in all and for each constant, even a law rests on single rows."
+"With fewer rows than these, in all and for each constant, even a law leans hard on single rows."
 const SPIKE_ROWS, SPIKE_ROWS_PER_CONSTANT = 12, 4
 
-const SPIKE_LEVERAGE = 0.9
+"A row's share in its own prediction from which it is a spike: usually, and among such few rows."
+const SPIKE_LEVERAGES = (0.9, 0.998)
 
 "The rows on which a linearized and solved fit rests alone, and what they cost."
 function spikes(problem::Problem, fitter::Fitter)
     rows, constants = row_count(fitter), count(>(0), fitter.equations.scales)
-    rows >= max(SPIKE_ROWS, SPIKE_ROWS_PER_CONSTANT * constants) || return Int[], 0.0
+    rows >= constants + 3 || return Int[], 0.0
     shares, naming = leverages(fitter), log(rows) + prices(problem).spike_price
-    found = findall(>(SPIKE_LEVERAGE), shares)
+    found = findall(>(SPIKE_LEVERAGES[rows >= max(SPIKE_ROWS, SPIKE_ROWS_PER_CONSTANT * constants) ? 1 : 2]), shares)
     return found, sum(row -> naming - log(max(1 - shares[row], 1e-6)) / 2, found; init=0.0)
 end
 
@@ -22,11 +23,12 @@ function spikes(problem::Problem, tree::Tree)
     end
 end
 
-"Where outliers can be named, no curve may be shaped for them: it would hide them from the search for outliers."
+"No curve or pole may be shaped for a row, which would hide it from the search for outliers, and from the user."
 function spike_price(problem::Problem, tree::Tree, fitter::Fitter)
     is_needle(j) = !(j in fitter.tape.linear) && shapes_needle(problem, tree, fitter, j)
-    is_banned = problem.noise.robust != NEVER && any(is_needle, eachindex(fitter.tape.free))
-    return is_banned ? Inf : last(spikes(problem, fitter))
+    any(is_needle, eachindex(fitter.tape.free)) && return Inf
+    rows, price = spikes(problem, fitter)
+    return !isempty(rows) && poles_of(problem, tree) == UNSHOWN_POLE ? Inf : price
 end
 
 "Each row's share in its own prediction: the diagonal of the hat matrix."

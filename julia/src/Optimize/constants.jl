@@ -63,11 +63,14 @@ function fitted_and_snapped(job::Job, tree::Tree, data::Dataset, loss::Loss)
     @nospecialize data loss
     coordinates = Coordinates(job.problem.language, tree)
     point, fixed = copy(coordinates.origin), immovable(job, coordinates)
-    round = is_real(job.problem.language.domain) ? BitVector(is_round(node) for node in tree if has_value(node)) : fixed
+    (; language), places = job.problem, constant_places(tree)
+    is_usual_power(i::Int) = is_exponent(language, tree, i) && (isinteger(real_value(tree[i])) || abs(real_value(tree[i])) < 2)
+    round = is_real(language.domain) ? BitVector(is_round.(tree[places])) : fixed
+    powers = is_real(language.domain) ? round .& is_usual_power.(places) : fixed
     with_system(job, coordinates, data, loss) do system
         deadline = with_time_to_finish(job.deadline)
         # Whoever names a constant wants it measured.
-        any(is_named, tree) || return fit_and_snap!(system, point, fixed, round, deadline)
+        any(is_named, tree) || return fit_and_snap!(system, point, fixed, round, powers, deadline)
         copy!(system.held, fixed)
         converge!(system, point, deadline)
     end

@@ -105,21 +105,27 @@ function converge!(system::LeastSquares, point::Vector{Float64}, deadline::Deadl
     return levenberg_marquardt!(system, point; iterations=all(system.held) ? 0 : 40, tolerance, deadline)
 end
 
-"Fit all but the `fixed` constants and snap them. Those that are `round` stay so unless the data refuse."
+"""
+Fit all but the `fixed` constants and snap them. Those that are `round` stay so if that costs next to nothing. Laws
+often have round `powers`, so those stay within two standard errors.
+"""
 function fit_and_snap!(
-    system::LeastSquares, point::Vector{Float64}, fixed::BitVector, round::BitVector, deadline::Deadline
+    system::LeastSquares, point::Vector{Float64}, fixed::BitVector, round::BitVector, powers::BitVector,
+    deadline::Deadline,
 )
     held = copy!(system.held, fixed .| round)
     loss = converge!(system, point, deadline)
-    if held != fixed && !is_within_rounding(floor_of(system), loss)
-        freer = copy(point)
-        copy!(held, fixed)
+    for kept in (fixed .| powers, fixed)
+        any(held .& .!kept) && !is_within_rounding(floor_of(system), loss) || continue
+        freer, before = copy(point), copy(held)
+        held .&= kept
         freer_loss = converge!(system, freer, deadline)
-        if loss > Allowance(system, freer_loss).ceiling
+        (; ceiling, noise) = Allowance(system, freer_loss)
+        if loss > (kept == fixed && any(powers) && is_sum_of_squares(system) ? freer_loss + noise : ceiling)
             loss = freer_loss
             copyto!(point, freer)
         else
-            held .|= round
+            held .= before
         end
     end
     inverse = isfinite(loss) && !all(held) && !has_passed(deadline) ? inverse_hessian!(system, point) : nothing

@@ -13,17 +13,28 @@ row_nats(likelihood::UnknownScale, loss::Float64) = log(abs(loss - likelihood.pe
 loss_with(likelihood::UnknownScale, nats::Float64) = likelihood.perfect + exp(2nats)
 steepness(likelihood::UnknownScale, loss::Float64) = 0.5 / (abs(loss - likelihood.perfect) + floatmin(Float64))
 
-"Stated errors lead one to expect this loss. A larger one shows that they are understated, and sets its own scale."
+"""
+Stated errors lead one to expect this loss. For `doubt` nats a row they may be taken as understated, and a larger
+loss then sets its own scale.
+"""
 struct KnownScale <: Likelihood
     expected::Float64
+    doubt::Float64
 end
 
-function row_nats(likelihood::KnownScale, loss::Float64)
-    ratio = loss / likelihood.expected
-    return (ratio < 1 ? ratio : 1 + log(ratio)) / 2
+"What it costs in all to doubt the user's errors."
+const DOUBTING_NATS = 8.0
+
+own_scale_nats(likelihood::KnownScale, loss::Float64) = (1 + log(max(loss / likelihood.expected, 1))) / 2 + likelihood.doubt
+row_nats(likelihood::KnownScale, loss::Float64) = min(loss / 2likelihood.expected, own_scale_nats(likelihood, loss))
+
+function loss_with(likelihood::KnownScale, nats::Float64)
+    return likelihood.expected * (nats < 0.5 ? 2nats : max(2nats, exp(2 * (nats - likelihood.doubt) - 1)))
 end
-loss_with(likelihood::KnownScale, nats::Float64) = likelihood.expected * (2nats < 1 ? 2nats : exp(2nats - 1))
-steepness(likelihood::KnownScale, loss::Float64) = 0.5 / max(loss, likelihood.expected)
+
+function steepness(likelihood::KnownScale, loss::Float64)
+    return 0.5 / (row_nats(likelihood, loss) < own_scale_nats(likelihood, loss) ? likelihood.expected : loss)
+end
 
 "The loss is a negative log-likelihood already."
 struct GivenLikelihood <: Likelihood end
@@ -38,7 +49,8 @@ function likelihood(problem::Problem, floor::Floor=problem.floor)
     has_labels() = shared(() -> length(unique(value_hashes(data.y)::Vector{UInt})) <= 2, problem, :has_labels)::Bool
     (!isfinite(floor.perfect) || (is_linked && has_labels())) && return GivenLikelihood()
     problem.noise.is_absolute || return UnknownScale(floor.perfect)
-    return KnownScale(shared(() -> weighted_rows(data) / total_weight(data), problem, :expected_loss)::Float64)
+    expected = shared(() -> weighted_rows(data) / total_weight(data), problem, :expected_loss)::Float64
+    return KnownScale(expected, DOUBTING_NATS / table_rows(problem))
 end
 
 "Whether the loss measures a fit to real numbers, which a larger tree can improve by chance."

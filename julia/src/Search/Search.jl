@@ -5,11 +5,11 @@ using LinearAlgebra: BLAS
 using Random: Xoshiro
 using ..Expressions: CALL, CONSTANT, Hardware, Tree, constant, from_plain, guarded, is_real, is_round, shape_hash
 using ..Expressions: constant_places, is_by_level, to_plain, tree_hash, varies_by_level
-using ..Losses: RelativeLoss, is_reweighable
+using ..Losses: LogError, RelativeLoss, SquaredError, is_reweighable
 using ..Problems: ALWAYS, BlackBox, LARGE_TABLE, NORMAL_NOISE, Noise, Problem, Regression, SamplePlan, Scorer
 using ..Problems: complexity, excess, has_scalars, hidden_error, is_exact_on_table, is_normal, is_open, is_sampled
 using ..Problems: is_within_rounding, noise_from_plain, obeys_rules, penalized, predictions, ranking_rows, replanned
-using ..Problems: AnyShape, keeps_shape, row_count, row_losses, score, subset, table_floor, under, weighted_rows, wrong_rows
+using ..Problems: AnyShape, NEVER, keeps_shape, row_count, row_losses, score, subset, table_floor, under, weighted_rows, wrong_rows
 using ..Problems: effective_rows, weighs_evidence, worsened
 using ..Jobs: Archive, Deadline, ITERATION_WORK, Island, Job, LEAST_GAIN, Member, NO_DEADLINE, admission_threshold
 using ..Jobs: admit!, has_exact, has_passed, is_cut_short, is_exact, is_over, is_worth_keeping, loss_to_beat
@@ -18,7 +18,7 @@ using ..Jobs: unexplained_share, with_time_to_finish, work!
 using ..Optimize: optimize_constants
 using ..Inference: Account, SNAPPING_NATS, Study, account_under, account_without_spikes, accounts_of, best_account
 using ..Inference: description_length, equation_price, fitting_price, form_key, form_price, nats_of, table_noise
-using ..Inference: trimmed_nats
+using ..Inference: likeliest_slip, trimmed_nats
 using ..Spelling: shortest_spelling
 using ..Variation: constant_candidate, random_candidate
 import ..Jobs: island_from_plain

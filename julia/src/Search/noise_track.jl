@@ -83,12 +83,38 @@ function witnesses(search::SearchState, study::Study)
     return unique!(tree_hash, [[archive[end].tree, track.archive[end].tree]; first(simpler[sortperm(nats)], 2)])
 end
 
-"Outliers worth a track though normal noise leads: rows that the leader has bent to, or that a poorer equation shows."
+"""
+On a small table, one slip can leave every equation too poor to show it. So this takes one step of a search without
+the likeliest, and gives that search's best.
+"""
+function scouted_witnesses(search::SearchState, study::Study, deadline::Deadline)
+    (; problem, team, steps), track = search, search.noise_track
+    is_due = problem.noise.robust != NEVER && steps % 3 == 0 && (track === nothing || isempty(track.noise.outliers))
+    slip = is_due ? first(likeliest_slip(study, search.archive[cld(2end, 3)].tree)) : Int[]
+    isempty(slip) && return Tree[]
+    trimmed = under(Noise(SquaredError(), slip), problem)
+    scout = SearchState(; problem=trimmed, seed=hash(steps, search.seed), team, islands=team(trimmed, length(search.islands)))
+    step!(scout, deadline)
+    return Tree[member.tree for member in last(scout.archive, 1)]
+end
+
+"Noise that trails by no more nats than these might win with an equation of its own."
+const DOUBTFUL_NATS = 8.0
+
+"""
+Noise worth a track though the normal leads: rows that the leader has bent to, outliers that a poorer equation shows, or
+a relative scatter that is not far behind.
+"""
 function doubt(study::Study, leader::Tree, by_witness::Vector{Vector{Account}})
     bent = account_without_spikes(study, leader)
     bent === nothing || return bent
     views = Union{Nothing,Account}[best_account(study, accounts) for accounts in by_witness]
     doubts = Account[view for view in views if view !== nothing && !isempty(view.noise.outliers)]
+    if isempty(doubts)
+        accounts = reduce(vcat, by_witness)
+        bar = minimum(nats_of, accounts; init=Inf) + DOUBTFUL_NATS
+        doubts = filter(account -> account.noise.loss isa LogError && account.nats < bar, accounts)
+    end
     return isempty(doubts) ? nothing : argmin(nats_of, doubts)
 end
 
@@ -101,7 +127,8 @@ function weighed_noise(search::SearchState, least_gain::Float64, deadline::Deadl
     (; problem), present = search, search.noise_track
     is_open(problem.noise) && !isempty(search.archive) || return nothing, false
     study = Study(problem)
-    by_witness = Vector{Vector{Account}}(threaded_map(tree -> accounts_of(study, tree), witnesses(search, study)))
+    trees = [witnesses(search, study); explores ? scouted_witnesses(search, study, deadline) : Tree[]]
+    by_witness = Vector{Vector{Account}}(threaded_map(tree -> accounts_of(study, tree), trees))
     best = best_account(study, reduce(vcat, by_witness))
     has_won = best !== nothing && !is_normal(best.noise)
     if !has_won

@@ -61,9 +61,11 @@ function take_guesses!(search::SearchState, deadline::Deadline=NO_DEADLINE)
     unique!(tree_hash, search.guesses)
     while !isempty(search.guesses) && (isempty(search.archive) || !has_passed(deadline))
         job, guess = job_for(search, 0, deadline), pop!(search.guesses)
-        propose!(job, guess)
+        # The evidence might prefer round numbers that the data reject, so where it ranks, only the fit is proposed.
+        is_fitted_first = search.problem.criterion isa Regression && weighs_evidence(search.problem)
+        is_fitted_first || propose!(job, guess)
         tuned = obeys_rules(search.problem, guess) && !is_cut_short(job) ? optimize_constants(job, guess) : guess
-        tuned == guess || propose!(job, tuned)
+        (is_fitted_first || tuned != guess) && propose!(job, obeys_rules(search.problem, tuned) ? tuned : guess)
         absorb!(search, job)
     end
     return search

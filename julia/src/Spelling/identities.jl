@@ -117,6 +117,12 @@ const REPARAMETRIZATIONS = quote
     k * a^b => (k^(1 / b) * a)^b
 end
 
+"A sigmoid by its midpoint, which means something, and which a fit finds however far the origin is."
+const MIDPOINTS = quote
+    a / (k * exp(b * c) + 1) => a / (exp(b * (c + log(k) / b)) + 1)
+    a / (k * c^b + 1) => a / ((c / k^(-1 / b))^b + 1)
+end
+
 "A call of the built-in `code` on `arguments`; or with code 0, the subtree `slot`; or with slot 0 too, a number."
 struct Pattern
     code::Int
@@ -151,3 +157,4 @@ function rewrites_by_code(identities::Expr)
 end
 
 const REWRITES_BY_CODE, REPARAMETRIZATIONS_BY_CODE = rewrites_by_code(IDENTITIES), rewrites_by_code(REPARAMETRIZATIONS)
+const MIDPOINTS_BY_CODE = rewrites_by_code(MIDPOINTS)

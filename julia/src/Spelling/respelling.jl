@@ -60,10 +60,16 @@ function each_respelling(visit::F, language::Language, tree::Tree, rewrites=REWR
 end
 
 "The spellings of a real tree with other constants, and no more of them."
-function reparametrizations(language::Language, tree::Tree)
+function reparametrizations(language::Language, tree::Tree, rewrites=REPARAMETRIZATIONS_BY_CODE)
     found = Tree[]
-    each_respelling(spelling -> push!(found, spelling), language, tree, REPARAMETRIZATIONS_BY_CODE)
+    each_respelling(spelling -> push!(found, spelling), language, tree, rewrites)
     return filter!(spelling -> length(spelling) <= length(tree), found)
+end
+
+"The tree with each sigmoid given by its midpoint, where that keeps the rules."
+function by_midpoints(problem::Problem, tree::Tree)
+    found = filter!(spelling -> obeys_rules(problem, spelling), reparametrizations(problem.language, tree, MIDPOINTS_BY_CODE))
+    return isempty(found) ? tree : by_midpoints(problem, found[1])
 end
 
 "How many nodes a search would give to be one nearer to keeping the caps, and how many it may add on the way."

@@ -28,7 +28,7 @@ using ..Jobs: with_time_to_finish
 using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
 using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
 using ..Inference: Bill, POLE_PENALTY, crosses_pole, form_price, formula_price!, lacks_phase, operator_set
-using ..Spelling: shortest_spelling
+using ..Spelling: by_midpoints, shortest_spelling
 using ..Search: is_promising, propose!
 import ..Expressions: to_plain
 import ..Evaluation: load!

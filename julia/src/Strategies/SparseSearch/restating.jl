@@ -5,11 +5,11 @@ Fit a tree and propose it, written again if a number has become round or has cea
 its other spellings.
 """
 function propose_fitted!(job::Job, space::Workspace, given::Tree)
-    tree = plainest(space, given)
+    tree = by_midpoints(job.problem, plainest(space, given))
     (; problem), fitted = job, optimize_constants(job, tree)
     has_changed = count(is_round, fitted) != count(is_round, tree)
-    tidied = has_changed ? answer_tree(space, formula_of(space.ops, fitted)) : nothing
-    is_tidier = tidied !== nothing && length(tidied) <= length(fitted) && obeys_rules(problem, tidied)
+    tidied = has_changed ? get(legal_trees(space, [formula_of(space.ops, fitted)]), 1, nothing) : nothing
+    is_tidier = tidied !== nothing && length(tidied) <= length(fitted)
     propose!(job, is_tidier ? tidied : fitted) || return nothing
     leader = job.archive[end].tree
     (leader === fitted || leader === tidied) && weighs_evidence(problem) && restate!(job, space, leader)
@@ -20,7 +20,7 @@ end
 function legal_trees(space::Workspace, formulas::Vector{Sum})
     trees = Union{Nothing,Tree}[answer_tree(space, formula) for formula in formulas]
     spend!(space, sum(formula -> writing_work(rough_size(formula)), formulas; init=0))
-    return Tree[tree for tree in trees if tree !== nothing && obeys_rules(space.problem, tree)]
+    return Tree[by_midpoints(space.problem, tree) for tree in trees if tree !== nothing && obeys_rules(space.problem, tree)]
 end
 
 "The cheapest spelling of a tree's brackets that is no longer than it."
