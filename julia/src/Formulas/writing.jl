@@ -36,8 +36,8 @@ function written(ops::OperatorSet, t::Term, coefficient::Float64)::Tree
     for f in t.factors
         # A difference takes a minus sign by changing its order.
         is_difference = f.origin == GROUP && any(part -> part.coefficient < 0, f.arguments[1])
-        if coefficient == -1 && is_difference && isodd(f.power)
-            coefficient = 1.0
+        if coefficient < 0 && is_difference && isodd(f.power)
+            coefficient = -coefficient
             push!(powers, (written(ops, scale!(clone(f.arguments[1]), -1.0)), f.power))
         else
             push!(powers, (written_base(ops, f), f.power))

@@ -22,7 +22,7 @@ using ..Problems: mean_loss, whole_levels
 using ..Jobs: Job, NO_DEADLINE, spend!
 using ..Optimize: Block, Fitter, LeastSquares, cholesky!, converge!, decimal_text, difference_step, dot_product
 using ..Optimize: each_block, immovable, inner_product, kept_sample, linearize!, plain_loss!, roughly_fitted, solve!
-using ..Optimize: LevelFit, clear!, equilibrate!, inverse_root, is_solved!, offsets_nats, optimize_constants
+using ..Optimize: LevelFit, clear!, equilibrate!, inverse_root, is_solved!, offsets_nats
 using ..Optimize: residual_freedom, sharpness, with_fitter, with_level_fit, with_system
 
 export likeliest_slip

@@ -8,10 +8,13 @@ function written_price(job::Job, tree::Tree, loss::Float64, rows::Int)
     data = varies_by_level(tree) ? (is_on_table ? problem.data : problem.ranking_data) : pricing_problem(problem).ranking_data
     price = with_level_fit(job, tree, data) do fit, point
         is_solved!(fit, point) || return Inf
-        widths = Float64[fit.held[j] ? 0.0 : written_width(problem, tree, i) for (j, i) in enumerate(places)]
+        widths = Float64[fit.held[j] || is_round(tree[i]) ? 0.0 : written_width(problem, tree, i) for (j, i) in enumerate(places)]
         scale = sharpness(fit, point) * rows / row_count(fit)
         costs = precision_costs(with_shared_equations!(fit), widths, scale)
-        spreads = sum(e -> list.varying_price + log(count(>(0), problem.rules.levels)) + log(length(e.range)) / 2, fit.effects; init=0.0)
+        spreads = sum(fit.effects; init=0.0) do (; constant, range)
+            choice = log(count(>(0), problem.rules.levels)) + list.idle_price * fit.held[constant]
+            return list.varying_price + choice + log(length(range)) / 2
+        end
         has_residuals = data === pricing_problem(problem).ranking_data
         credit = has_residuals ? pattern_credit(pricing_problem(problem), fit.fitter.residuals, rows) : 0.0
         return precision_price(list, costs, rows) + spreads + (isempty(fit.effects) ? 0.0 : offsets_nats(fit, point)) - credit

@@ -69,30 +69,38 @@ function account_under(study::Study, tree::Tree, noise::Noise)
     return residuals === nothing ? nothing : priced_account(study, tree, residuals, Noise(noise.loss, outliers))
 end
 
-"An account's noise on the whole table, where outliers are further off than any row that the study kept."
+"An account's noise on the whole table."
 function table_noise(problem::Problem, account::Account)
     study, (; tree, noise) = Study(problem), account
     found = Noise(noise.loss, study.rows[noise.outliers])
     length(study.rows) < table_rows(problem) && !isempty(noise.outliers) || return found
-    varies_by_level(tree) || return outliers_beyond(study, problem, tree, noise)
-    # The levels outside the study have yet to be fitted, and at first their outliers pull at them.
-    for _ in 1:2
+    varies_by_level(tree) || return Noise(noise.loss, sort!(outliers_beyond(study, problem, tree, noise)))
+    # The levels outside the study have yet to be fitted. An outlier pulls its level along, so one leaves at a time.
+    codes = as_floats(problem.data.columns[argmax(problem.rules.levels)])
+    for _ in 1:LEVEL_TRIMMINGS
         trimmed = under(found, problem)
-        tree = optimize_constants(Job(trimmed, Xoshiro(0)), tree, trimmed.data)
-        found = outliers_beyond(study, problem, tree, noise)
+        tree = roughly_fitted(Job(trimmed, Xoshiro(0)), tree, trimmed.data)
+        far = outliers_beyond(study, problem, tree, noise)
+        new = unique!(row -> codes[row], setdiff(far, found.outliers))
+        found = Noise(noise.loss, sort!([intersect(found.outliers, far); new]))
+        isempty(new) && break
     end
     return found
 end
 
+const LEVEL_TRIMMINGS = 4
+
+"The rows of the table that are further off than any that the study kept, from the worst."
 function outliers_beyond(study::Study, problem::Problem, tree::Tree, noise::Noise)
     values = real_predictions(Scorer(problem, problem.data), tree)
-    values === nothing && return Noise(noise.loss, study.rows[noise.outliers])
+    values === nothing && return study.rows[noise.outliers]
     precisions = something(problem.data.weights, ones(length(values)))::Vector{Float64}
     everywhere = Scatter(noise.loss, Residuals(as_floats(problem.data.y), values, precisions, 0, 0.0))::Scatter
     sizes = abs.(everywhere.errors) .* (precisions .> 0)
     largest_kept = maximum(sizes[deleteat!(copy(study.rows), noise.outliers)])
     bar = max(largest_kept, outlying_error(everywhere, sizes[precisions .> 0]))
-    return Noise(noise.loss, findall(>(bar), sizes))
+    rows = findall(>(bar), sizes)
+    return rows[sortperm(-sizes[rows])]
 end
 
 "The account of a tree if the rows on which it rests alone were outliers, or `nothing` if there are none."

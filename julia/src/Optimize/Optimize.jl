@@ -27,7 +27,7 @@ export fold_constants, generation!, hill_climb, hold!, immovable, inner_product,
 export least_squares, levenberg_marquardt!, linearize!, optimize_constants, patience, plain_loss!, random_step
 export rescaled_at_times, roughly_fitted, seed_adjoints!, solve!, with_anchors, with_fitter
 export LevelFit, clear!, effective_offsets, equilibrate!, inverse_root, is_solved!, offsets_nats, residual_freedom, sharpness
-export with_level_fit, with_system, within_shape, without_weak_effects
+export is_structural, with_level_fit, with_system, within_shape, without_weak_effects
 
 include("linear_algebra.jl")
 include("normal_equations.jl")

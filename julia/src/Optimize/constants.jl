@@ -77,13 +77,13 @@ function fitted_and_snapped(job::Job, tree::Tree, data::Dataset, loss::Loss)
     return something(tree_at(coordinates, point), tree)
 end
 
-"The tree after a few steps toward its best constants on the ranking rows, with none snapped."
-function roughly_fitted(job::Job, tree::Tree)
-    varies_by_level(tree) && return roughly_fitted_by_level(job, tree)
+"The tree after a few steps toward its best constants on `data`, with none snapped."
+function roughly_fitted(job::Job, tree::Tree, @nospecialize(data::Dataset = job.problem.ranking_data))
+    varies_by_level(tree) && return roughly_fitted_by_level(job, tree, data)
     (; problem), coordinates = job, Coordinates(job.problem.language, tree)
     point = copy(coordinates.origin)
     problem.tune_constants && !isempty(point) || return tree
-    with_system(job, coordinates, problem.ranking_data, problem.criterion.loss) do system
+    with_system(job, coordinates, data, problem.criterion.loss) do system
         copy!(system.held, immovable(job, coordinates))
         levenberg_marquardt!(system, point; iterations=8, tolerance=1e-3)
     end

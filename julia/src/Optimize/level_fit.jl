@@ -71,7 +71,7 @@ function with_level_fit(@nospecialize(f), job::Job, tree::Tree, @nospecialize(da
     crossed <= MOST_CROSSED_LEVELS || return nothing
     return with_fitter(problem, sample) do fitter
         values, equations = load!(fitter, as_parameters(tree)), ArrowEquations(width, blocks, crossed + length(nodes))
-        held, constants = needless(fitter, values, nodes), length(point) .+ (1:length(nodes))
+        held, constants = needless(fitter, values, tree), length(point) .+ (1:length(nodes))
         fit = LevelFit(problem, tree, fitter, effects, width, constants, equations, held, [], Inf)
         result = f(fit, append!(point, values))
         spend!(job, fitter)
@@ -79,12 +79,17 @@ function with_level_fit(@nospecialize(f), job::Job, tree::Tree, @nospecialize(da
     end
 end
 
+"Whether a number is part of the form, and not one that a few rows or a guess made round."
+function is_structural(language::Language, tree::Tree, i::Int)
+    return is_round(tree[i]) && (abs(real_value(tree[i])) == 1 || is_exponent(language, tree, i))
+end
+
 "A constant adds nothing if others can mimic all but this share of its squared effect."
 const LEAST_OWN_SHARE = 1e-11
 
-"The constants that are round, or that only set a scale or an origin for the rest, as one of `a[site] * b[lab]` does."
-function needless(fitter::Fitter, values::Vector{Float64}, nodes::Vector{Node})
-    held = copy!(fitter.held, is_round.(nodes))
+"The constants that are part of the form, or only set a scale or an origin for the rest, as one of `a[site] * b[lab]` does."
+function needless(fitter::Fitter, values::Vector{Float64}, tree::Tree)
+    held = copy!(fitter.held, BitVector(is_structural(fitter.tape.language, tree, i) for i in constant_places(tree)))
     (isempty(values) || !linearize!(fitter, values)) && return copy(held)
     (; gram, factor), kept = fitter.equations, Int[]
     for j in sort!(findall(!, held); by=j -> is_round(values[j]))

@@ -76,19 +76,19 @@ end
 
 """
 What the offsets add to the negative log-likelihood of the fit's loss: their penalty, and their Occam factor. The
-equations must be solved. The point need only be near the best.
+equations must be solved. With `ahead`, it is as they predict after their step, and the constants are summed out too.
 """
-function offsets_nats(fit::LevelFit, point::Vector{Float64}, unknowns::Int=first(fit.constants) - 1)
+function offsets_nats(fit::LevelFit, point::Vector{Float64}; ahead::Bool=false)
     (; equations, effects), measure, (; perfect, rounding) = fit, likelihood(fit.problem), floor_of(fit)
-    least = fit.loss + total_penalty(fit, point) - dot_product(equations.move, equations.gradient)
+    least = fit.loss + total_penalty(fit, point) - ahead * dot_product(equations.move, equations.gradient)
     misfit = row_nats(measure, max(least, perfect + rounding)) - row_nats(measure, max(fit.loss, perfect + rounding))
     priors = sum(effect -> length(effect.range) * log(effect.penalty) / 2, effects; init=0.0)
-    return row_count(fit) * misfit + half_log_determinant(equations, unknowns) - priors
+    return row_count(fit) * misfit + half_log_determinant(equations, length(point) - !ahead * length(fit.constants)) - priors
 end
 
 "The nats that each effect gains over one value for all its levels, with the others as they are."
 function effect_gains(fit::LevelFit, point::Vector{Float64})
-    nats() = solve_undamped!(fit) ? offsets_nats(fit, point, length(point)) : Inf
+    nats() = solve_undamped!(fit) ? offsets_nats(fit, point; ahead=true) : Inf
     with_all = nats()
     return map(fit.effects) do effect
         penalty = effect.penalty
@@ -113,9 +113,8 @@ function settle!(fit::LevelFit, point::Vector{Float64}, deadline::Deadline; roun
     return true
 end
 
-"The tree after a few steps toward its best values on the ranking rows."
-function roughly_fitted_by_level(job::Job, tree::Tree)
-    fitted = with_level_fit(job, tree, job.problem.ranking_data) do fit, point
+function roughly_fitted_by_level(job::Job, tree::Tree, @nospecialize(data::Dataset))
+    fitted = with_level_fit(job, tree, data) do fit, point
         settle!(fit, point, job.deadline; rounds=4, tolerance=0.3) ? tree_at(fit, point) : nothing
     end
     return something(fitted, tree)::Tree

@@ -135,19 +135,16 @@ function weighed_noise(search::SearchState, least_gain::Float64, deadline::Deadl
         best = explores ? doubt(study, search.archive[end].tree, by_witness) : nothing
         best === nothing && return nothing, false
     end
-    noise = isfinite(best.nats) ? table_noise(problem, best) : Noise(best.noise.loss, study.rows[best.noise.outliers])
-    if present !== nothing && !isempty(present.archive)
-        standing = account_under(study, present.archive[end].tree, present.noise)
-        is_as_good = standing !== nothing && standing.nats <= best.nats + least_gain < Inf
-        is_as_good &= is_alike(noise, present.noise)
-        (is_as_good || noise == present.noise) && return present, has_won
-    end
+    studied, has_track = Noise(best.noise.loss, study.rows[best.noise.outliers]), present !== nothing && !isempty(present.archive)
+    standing = has_track ? account_under(study, present.archive[end].tree, present.noise) : nothing
+    is_as_good = standing !== nothing && standing.nats <= best.nats + least_gain < Inf && is_same_kind(studied, present.noise)
+    # A large table's other outliers take a pass over it, which is spared if the study shows nothing new.
+    is_as_good && is_sampled(problem) && studied.outliers == filter(in(BitSet(study.rows)), present.noise.outliers) && return present, has_won
+    noise = isfinite(best.nats) ? table_noise(problem, best) : studied
+    is_as_good &= has_track && isapprox(length(noise.outliers), length(present.noise.outliers); rtol=0.1)
+    has_track && (is_as_good || noise == present.noise) && return present, has_won
     track = new_track(search, noise, best.tree, deadline)
     return isempty(track.archive) ? (nothing, false) : (track, has_won)
 end
 
-"Whether two noises are of one kind, with about as many outliers. A study of a large table sees few of those."
-function is_alike(a::Noise, b::Noise)
-    is_same_kind = (a.loss isa RelativeLoss) == (b.loss isa RelativeLoss)
-    return is_same_kind && isapprox(length(a.outliers), length(b.outliers); rtol=0.1)
-end
+is_same_kind(a::Noise, b::Noise) = (a.loss isa RelativeLoss) == (b.loss isa RelativeLoss)

@@ -6,13 +6,14 @@ module LevelSearch
 
 using Random: Xoshiro, shuffle!
 using ..Expressions: @code_str, ByLevel, CONSTANT, Language, Node, Tree, call, constant, constant_places, is_by_level
-using ..Expressions: is_exponent, is_round, level_column, pooled, position_of, real_value, shape_hash, span, spliced
-using ..Expressions: varies_by_level, with_real, with_value
+using ..Expressions: is_round, level_column, pooled, position_of, real_value, shape_hash, span, spliced
+using ..Expressions: CALL, argument_spans, as_parameters, varies_by_level, with_real, with_value
+using ..Evaluation: load!
 using ..Problems: Dataset, Problem, SamplePlan, Scorer, as_floats, as_least_squares, complexity, is_well_formed
 using ..Problems: ranking_rows, real_predictions, replanned, row_count, shared, subset, tuned, whole_levels, worsened
 using ..Jobs: Archive, ITERATION_WORK, Island, Job, Member, admission_threshold, has_exact, is_cut_short, is_over
 using ..Jobs: members_from_plain, on_credit, score!, settings, spend!, weighted_choice
-using ..Optimize: optimize_constants, roughly_fitted, without_weak_effects
+using ..Optimize: is_structural, kept_sample, linearize!, optimize_constants, roughly_fitted, with_fitter, without_weak_effects
 using ..Inference: form_key
 using ..Spelling: reparametrizations
 using ..Search: DEFAULT_ISLANDS, SearchState, propose!, step!

@@ -69,8 +69,10 @@ end
 function try_tree!(job::Job, given::Tree)
     (; problem) = job
     length(given) <= problem.rules.maxsize && !is_cut_short(job) || return false
-    tree = without_weak_effects(job, given, settings(LevelSettings, job).least_effect_gain)
-    tree === nothing && return false
+    pruned = without_weak_effects(job, given, settings(LevelSettings, job).least_effect_gain)
+    pruned === nothing && return false
+    tree = without_spent_effects(problem.language, pruned)
+    has_twin_effect(problem, tree) && return false
     bar = admission_threshold(job.archive, problem, complexity(problem, tree))
     is_in_reach = !varies_by_level(tree) || score!(job, tree) < bar
     return bar > -Inf && is_in_reach && propose!(job, optimize_constants(job, tree))

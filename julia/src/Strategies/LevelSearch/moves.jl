@@ -8,11 +8,6 @@ end
 
 varying(node::Node, column::Int) = with_value(node, ByLevel(column, real_value(node), 0.0, Float64[]))
 
-"A number that a few rows made round is set free, unless it is likely part of the form."
-function is_structural(language::Language, tree::Tree, i::Int)
-    return is_round(tree[i]) && (abs(real_value(tree[i])) == 1 || is_exponent(language, tree, i))
-end
-
 "The tree with each constant varying by `column`, but for those that already vary."
 function all_varying(language::Language, tree::Tree, column::Int)
     is_open(i::Int) = tree[i].kind == CONSTANT && !is_by_level(tree[i]) && !is_structural(language, tree, i)
@@ -54,4 +49,30 @@ function random_neighbour(job::Job, tree::Tree)
     other = rand(rng, others)
     further = rand(rng, [[other]; reparametrizations(problem.language, other)])
     return all_varying(problem.language, further, random_category(job, tree))
+end
+
+"The tree without the factors of 1 and the offsets of 0 that dropped effects have left."
+function without_spent_effects(language::Language, tree::Tree)
+    for (root, node) in enumerate(tree)
+        neutral = node.kind == CALL ? findfirst(==(language.operators[node.index].code), (code"+", code"*")) : nothing
+        neutral === nothing && continue
+        is_spent(side) = is_round(tree[last(side)]) && real_value(tree[last(side)]) == neutral - 1
+        left, right = argument_spans(tree, root)
+        kept = is_spent(left) ? right : is_spent(right) ? left : nothing
+        kept === nothing || return without_spent_effects(language, spliced(tree, span(tree, root), tree[kept]))
+    end
+    return tree
+end
+
+"""
+Whether a constant varies that has just the effect of another, as in `a[site] * b`. All that it could gain is an odd
+distribution of the levels.
+"""
+function has_twin_effect(problem::Problem, tree::Tree)
+    columns = level_column.(tree[constant_places(tree)])
+    return with_fitter(problem, kept_sample(problem, problem.ranking_data, problem.criterion.loss)) do fitter
+        linearize!(fitter, load!(fitter, as_parameters(tree))) || return false
+        is_apart(i, j) = columns[i] != columns[j] ? min(columns[i], columns[j]) > 0 : columns[i] == 0
+        return any(!is_apart(i, j) && abs(fitter.equations.gram[i, j]) > 1 - 1e-10 for j in eachindex(columns) for i in 1:(j - 1))
+    end
 end
