@@ -28,10 +28,11 @@ Tuning = dict[str, Any]
 SHARE_OFF = 0.15
 
 MOVES = """add_term replace_factors open_bracket add_power add_wave add_peak delete_part
-free_powers change_power change_column change_curve change_function take_limit rewrite redraw_block
-cut_across"""
+free_powers change_power change_column change_curve change_function bend_term take_limit rewrite
+redraw_block cut_across"""
 CHANCES = """crossover refit_family shrink_first known_prefactor narrow_mask monomial_block bell
-centred_function round_scale dense_ratio shifted_logarithm curve_of_root complementary_arc"""
+centred_function round_scale dense_ratio shifted_logarithm curve_of_root complementary_arc
+exchange_features curve_of_inner redraw_nested"""
 KINDS = {
     "term_odds": "product_term mixed_term factor_term two_factor_term",
     "argument_odds": "column_argument product_argument pair_argument",

@@ -4,7 +4,8 @@ module BackfittingTests
 
 using Random, Test, ..Support
 using LawSearch.Search: front, is_settled
-using LawSearch.Backfitting: open_holes, solve_rows, surrogate
+using LawSearch: BlackBox, argument_spans
+using LawSearch.Backfitting: divides_root, open_holes, solve_rows, surrogate
 
 const language = language_of()
 
@@ -33,6 +34,18 @@ mean_size(errors) = sum(abs, errors) / length(errors)
 
 @testset "a black box whose targets are placeholders has no surrogate" begin
     @test isempty(open_holes(regression(X, zeros(200); loss=black_box(mean_size, language, X[:, 1]))))
+end
+
+@testset "an objective that divides the root's sides gets a ratio, with no division among its operators" begin
+    ring = language_of("+ - *", "")
+    function of_ratio(candidate, data)
+        candidate[end].arity == 2 || return Inf
+        above, below = (values_on(ring, candidate[side], reduce(hcat, data.columns)) for side in argument_spans(candidate, length(candidate)))
+        return sum(abs2, above ./ below - data.y) / length(data.y)
+    end
+    y = targets((a, b, c) -> a / (b + 1.3) + 2.2c, X)
+    @test front(searched(regression(X, y; language=ring, loss=BlackBox(of_ratio)); steps=200))[end].loss < 1e-24
+    @test !divides_root(regression(X, y; language=ring, loss=black_box(mean_size, ring)))
 end
 
 @testset "$kind finds a law with inner constants, and knows that it is exact" for (kind, problem) in Any[

@@ -3,9 +3,9 @@
 module EvidenceTests
 
 using Random, Test, ..Support
-using LawSearch.Problems: NoisePrior, PERHAPS, Scorer, score
-using LawSearch.Inference: GivenLikelihood, KnownScale, UnknownScale, description_length, equation_price, form_price
-using LawSearch.Inference: Neighbourhood, is_lopsided, loss_with, neighbours, row_nats, spikes, steepness
+using LawSearch.Problems: GivenLikelihood, KnownScale, Scorer, UnknownScale, loss_with, row_nats, score, steepness
+using LawSearch.Inference: Neighbourhood, description_length, equation_price, form_price, is_lopsided, neighbours
+using LawSearch.Inference: resolution, spikes
 
 const language = language_of("+ - * / ^", "square sqrt exp log sin tanh")
 const X = uniform(200, (1, 5), (1, 5))
@@ -21,11 +21,18 @@ function price(problem, expression)
     return equation_price(job_of(problem), candidate, score(Scorer(problem), candidate), length(problem.data.y))
 end
 
-@testset "$measure has an inverse and a slope" for measure in (UnknownScale(-0.3), KnownScale(2.0), GivenLikelihood())
-    for loss in (0.4, 7.0)
+@testset "$measure has an inverse and a slope" for measure in (UnknownScale(-0.3), KnownScale(2.0, 0.5), GivenLikelihood())
+    for loss in (0.4, 3.0, 70.0)
         @test loss_with(measure, row_nats(measure, loss)) ≈ loss
         @test steepness(measure, loss) ≈ (row_nats(measure, loss + 1e-6) - row_nats(measure, loss - 1e-6)) / 2e-6
     end
+end
+
+@testset "the resolution of targets is their last decimal, unless they may be labels" begin
+    @test resolution([7.46, 6.77, 12.74, 7.1]) ≈ 0.01
+    @test resolution([1150.0, 1170.0, 1640.0]) ≈ 10
+    @test resolution([0.0, 1.0, 1.0]) <= 0.01
+    @test resolution(NOISE) == 0
 end
 
 @testset "forms are priced as formulas" begin
@@ -71,8 +78,7 @@ end
     y[row] += 7
     plain = regression(X, y; language)
     @test first(spikes(plain, tree(plain, needle))) == [row] && isempty(first(spikes(plain, tree(plain, :(1.73 * x1)))))
-    @test isfinite(nats(plain, needle))
-    @test nats(regression(X, y; language, noise=NoisePrior(; robust=PERHAPS)), needle) == Inf
+    @test nats(plain, needle) == Inf && isfinite(nats(plain, :(1.73 * x1)))
 end
 
 @testset "neighbours are the nearest by rank" begin

@@ -171,6 +171,7 @@ const PLANTED = Dict{Symbol,Any}(
     :change_column! => :(2.1 * sin(x1)) => :(2.1 * sin(x3)),
     :change_curve! => :(2.1 * x2 * exp(-0.5 * x1)) => :(2.1 * x2 / (1.0 + 0.7 * x1)),
     :change_function! => :(2.1 * sin(0.7 * x1)) => :(2.1 * tanh(0.7 * x1)),
+    :bend_term! => :(2.1 * x1 * x2) => :(2.1 * tanh(0.3 * x1 * x2)),
     :redraw_block! => :(0.3 * x1 - 0.1 * square(x1) + x2) => :(2.1 * exp(-0.7 * x1) + x2),
     :cut_across! => :(2.1 * x1) => :(max(2.1 * x1, 3.3)),
 )

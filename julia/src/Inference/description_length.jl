@@ -71,7 +71,12 @@ function pole_price(problem::Problem, tree::Tree, loss::Float64, rows::Int)
     return unshown + rows * steepness(measure, loss) * excess(problem, loss) * log(POLE_PENALTY)
 end
 
+"Of two equal fits of a formula, the one with fewer negative constants is likely the one that was meant."
+const NEGATIVE_PRICE = 0.02
+
 "What tells two fits of the user's formula apart, beside their losses."
 function fitting_price(job::Job, tree::Tree, loss::Float64, rows::Int)
-    return pole_price(job.problem, tree, loss, rows) + (varies_by_level(tree) ? written_price(job, tree, loss, rows) : 0.0)
+    offsets = varies_by_level(tree) ? written_price(job, tree, loss, rows) : 0.0
+    signs = count(i -> real_value(tree[i]) < 0, constant_places(tree)) * NEGATIVE_PRICE
+    return pole_price(job.problem, tree, loss, rows) + offsets + signs
 end

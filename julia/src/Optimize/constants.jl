@@ -72,9 +72,20 @@ function fitted_and_snapped(job::Job, tree::Tree, data::Dataset, loss::Loss)
         # Whoever names a constant wants it measured.
         any(is_named, tree) || return fit_and_snap!(system, point, fixed, round, powers, deadline)
         copy!(system.held, fixed)
-        converge!(system, point, deadline)
+        prefer_positive!(system, point, converge!(system, point, deadline))
     end
     return something(tree_at(coordinates, point), tree)
+end
+
+"Make constants positive, one or two at a time, wherever the formula cannot tell."
+function prefer_positive!(system::LeastSquares, point::Vector{Float64}, loss::Float64)
+    for i in eachindex(point), j in 1:i
+        point[i] < 0 && point[j] < 0 || continue
+        flipped = setindex!(copy(point), -point[[i, j]], [i, j])
+        is_as_good = loss_at!(system, flipped) <= loss + 1e-9abs(loss) + floor_of(system).rounding
+        is_as_good && count(<(0), flipped) < count(<(0), point) && copy!(point, flipped)
+    end
+    return point
 end
 
 "The tree after a few steps toward its best constants on `data`, with none snapped."

@@ -4,6 +4,7 @@ module Support
 using Random: Xoshiro
 using LawSearch: CALL, Dataset, Discrepancy, Domain, Language, Node, Operator, Problem, Rules, VARIABLE, builtin, call
 using LawSearch: constant, evaluate, has_value, is_settled, new_search, numbers, parameter, step!, variable
+using LawSearch.Expressions: ByLevel, CONSTANT
 using LawSearch.Jobs: Job
 using LawSearch.Losses: SquaredError
 using LawSearch.Problems: BlackBox, Composite, Scorer, predictions
@@ -15,10 +16,16 @@ function language_of(binary="+ - * /", unary="square sqrt exp log sin cos tanh";
     return Language(numbers(type), Operator[builtin.(split(binary), 2); builtin.(split(unary), 1); more])
 end
 
-"A tree from Julia syntax over `x1`, `x2`, and so on."
+"A tree from Julia syntax over `x1`, `x2`, and so on. `c1` is a named constant, and `2.0[x3]` one that varies by level."
 function tree(language::Language, @nospecialize(expression))::Vector{Node}
     expression isa Number && return [constant(language.domain.type(expression))]
-    expression isa Symbol && return [variable(parse(Int, String(expression)[2:end]))]
+    if expression isa Symbol
+        index = parse(Int, String(expression)[2:end])
+        return [startswith(String(expression), 'x') ? variable(index) : Node(CONSTANT, 0, index, 1.0)]
+    elseif expression.head == :ref
+        (node,), (column,) = tree.(Ref(language), expression.args)
+        return [Node(CONSTANT, 0, node.index, ByLevel(column.index, node.value, 0.0, Float64[]))]
+    end
     name, arguments = String(expression.args[1]), expression.args[2:end]
     if name in ("+", "*") && length(arguments) > 2
         return tree(language, foldl((a, b) -> Expr(:call, Symbol(name), a, b), arguments))

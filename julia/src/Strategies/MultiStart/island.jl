@@ -15,41 +15,47 @@ function starting_sample(job::Job)
     end::Sample
 end
 
-"A job does all its work for so many constants that enter otherwise than linearly, and for fewer, the square of their share."
+"A job does all its work for so many constants that enter otherwise than linearly, or half as many waves, and for fewer the square of their share."
 const HARD_CONSTANTS = 5
 
-"The chance of starting from the best point, and the factor above its loss from which a first fit is given up."
-const FROM_BEST, HOPELESS_RATIO = 0.5, 4.0
+"The chance of starting from the best point, and of then only nudging it, as from one fringe of a wave to the next."
+const FROM_BEST, NUDGED = 0.5, 0.3
+
+"A first fit is given up above this multiple of the best loss."
+const HOPELESS_RATIO = 4.0
 
 function work!(island::StartIsland, job::Job)
     (; problem, rng, archive) = job
     start = isempty(archive) ? problem.rules.formula::Tree : archive[end].tree
     with_fitter(problem, starting_sample(job)) do fitter
         best = load!(fitter, as_parameters(start))
-        job.work *= min((length(best) - length(fitter.tape.linear) + 0.5) / HARD_CONSTANTS, 1)^2
+        waves = count(i -> is_wave(fitter.tape, i), eachindex(start))
+        job.work *= min((length(best) - length(fitter.tape.linear) + 2waves + 0.5) / HARD_CONSTANTS, 1)^2
         on_credit(island, job) do
             (isempty(best) || is_over(job)) && return
-            least = first_loss = levenberg_marquardt!(fitter, best; iterations=100, tolerance=1e-9)
+            least, known = levenberg_marquardt!(fitter, best; iterations=100, tolerance=1e-9), best
             while !is_over(job)
                 point = next_start(rng, fitter, best, isfinite(least))
                 loss = levenberg_marquardt!(fitter, point; iterations=15, tolerance=1e-3)
                 if loss < HOPELESS_RATIO * least
                     loss = levenberg_marquardt!(fitter, point; iterations=200, tolerance=1e-7, job.deadline)
                 end
-                best, least = loss < least * (1 - 1e-6) ? (point, loss) : (best, least)
+                margin = count(<(0), point) < count(<(0), best) ? 1e-6 : -1e-6
+                best, least = loss < least * (1 + margin) ? (point, loss) : (best, least)
                 spend!(fitter, 300length(point))
                 spend!(job, fitter)
             end
-            is_news = least < first_loss || job.step == 0 || isempty(archive)
-            isfinite(least) && is_news && propose_point!(job, prefer_positive!(fitter, best, least))
+            is_news = best !== known || job.step == 0 || isempty(archive)
+            isfinite(least) && is_news && propose_point!(job, best)
         end
     end
 end
 
 function next_start(rng::Xoshiro, fitter::Fitter, best::Vector{Float64}, is_valid::Bool)
     is_valid && rand(rng) < FROM_BEST || return redraw!(rng, fitter, ones(length(best)), collect(eachindex(best)))
-    # The constants of one peak or wave stand side by side.
     first = rand(rng, eachindex(best))
+    rand(rng) < NUDGED && return setindex!(copy(best), best[first] * (1 + randn(rng) * log_uniform(rng, 1e-3, 0.3)), first)
+    # The constants of one peak or wave stand side by side.
     return redraw!(rng, fitter, copy(best), collect(first:min(first + rand(rng, 0:2), length(best))))
 end
 

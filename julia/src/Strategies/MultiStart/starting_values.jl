@@ -17,23 +17,32 @@ end
 
 log_uniform(rng::Xoshiro, low::Real, high::Real) = low * (high / low)^rand(rng)
 
+is_sum(tape::Tape, i::Union{Nothing,Int}) = i !== nothing && tape.instructions[i].code in (code"+", code"-")
+
+"The nearest node above `root` that is no sum, or `nothing`."
+function beyond_sums(tape::Tape, root::Int)
+    outer = parent_of(tape.tree, root)
+    return is_sum(tape, outer) ? beyond_sums(tape, outer) : outer
+end
+
+is_wave(tape::Tape, i::Union{Nothing,Int}) = i !== nothing && tape.instructions[i].code in (code"sin", code"cos")
+
 "A size for the term at `root` on one row, of which the tape holds the values."
 function wanted_size(rng::Xoshiro, fitter::Fitter, root::Int, row::Int)
-    (; tree, instructions, values, rows) = fitter.tape
-    is_sum(i) = i !== nothing && instructions[i].code in (code"+", code"-")
-    parent = outer = parent_of(tree, root)
-    while is_sum(outer)
-        outer = parent_of(tree, outer)
-    end
-    code = outer === nothing ? 0 : instructions[outer].code
-    is_argument = outer !== nothing && !(code in SCALING_CODES) && !(code == code"^" && root < first(span(tree, outer - 1)))
-    if is_sum(parent) && outer !== nothing && !(is_argument && rand(rng) < 0.7)
+    (; tape), (; tree, instructions, values, rows) = fitter, fitter.tape
+    parent, outer = parent_of(tree, root), beyond_sums(tape, root)
+    outer === nothing && return abs(fitter.sample.data.y[row]) * log_uniform(rng, 0.3, 3)
+    (; code) = instructions[outer]
+    is_argument = !(code in SCALING_CODES) && !(code == code"^" && root < first(span(tree, outer - 1)))
+    if is_sum(tape, parent) && !(is_argument && rand(rng) < 0.7)
         other = root == parent - 1 ? instructions[root].sibling : parent - 1
         return abs(values[other][row]) * (rand(rng, Bool) ? 1.0 : log_uniform(rng, 0.02, 50))
     end
-    is_argument || return abs(fitter.sample.data.y[row]) * log_uniform(rng, 0.3, 3)
-    code in (code"sin", code"cos") && return log_uniform(rng, 0.5, max(rows, 3))
-    return code == code"^" ? log_uniform(rng, 0.2, 4) : log_uniform(rng, 0.05, 20)
+    code == code"^" && return log_uniform(rng, 0.2, 4)
+    # Far from its origin, what bends a function is the term's range and not its size.
+    low, high = extrema(i -> values[root][i], 1:rows)
+    reach = high > low && (is_wave(tape, outer) || rand(rng) < 0.3) ? abs(values[root][row]) / (high - low) : 1.0
+    return reach * (is_wave(tape, outer) ? log_uniform(rng, 0.5, high > low ? 3rows : π) : log_uniform(rng, 0.05, 20))
 end
 
 "The chance that a constant is drawn below zero. Formulas are mostly written so that none is."
@@ -59,15 +68,5 @@ function redraw!(rng::Xoshiro, fitter::Fitter, point::Vector{Float64}, chosen::V
     (; tree, free) = fitter.tape
     sizes = Float64[length(span(tree, term_root(fitter, free[j]))) + rand(rng) for j in chosen]
     foreach(j -> redraw!(rng, fitter, point, j), chosen[sortperm(sizes)])
-    return point
-end
-
-"Make constants positive, one or two at a time, wherever the formula cannot tell."
-function prefer_positive!(fitter::Fitter, point::Vector{Float64}, loss::Float64)
-    for i in eachindex(point), j in 1:i
-        point[i] < 0 && point[j] < 0 || continue
-        flipped = setindex!(copy(point), -point[[i, j]], [i, j])
-        plain_loss!(fitter, flipped) <= loss * (1 + 1e-9) + fitter.sample.floor.rounding && copy!(point, flipped)
-    end
     return point
 end

@@ -28,6 +28,12 @@ function random_curve(space::Workspace, argument::Sum)::Factor
     return group([term(1, f), term(random_sign(space))], random_power(space, SATURATION_POWERS))
 end
 
+"`sin(k u) / u` or its square: a bell with side lobes, as any aperture or finite pulse gives."
+function cardinal_sine(space::Workspace, argument::Sum)
+    wave, power = function_of(space, space.ops.positions[code"sin"], clone(argument)), rand(space.rng, (1.0, 2.0, 2.0))
+    return term(1, raised(wave, power), group(clone(argument), -power))
+end
+
 "Replace a factor by the best of some other curves in the same quantity, or in all of the term."
 function change_curve!(space::Workspace, formula::Sum)
     (; priors) = space
@@ -44,6 +50,7 @@ function change_curve!(space::Workspace, formula::Sum)
     end
     block = FeatureBlock(space, temporary_table(space, 6), 8, false) do _
         quantity = chance(space, priors.curve_of_inverse) ? [term(1, group(clone(argument), -1))] : clone(argument)
+        offers(space.ops, code"sin") && chance(space, priors.cardinal_sine) && return cardinal_sine(space, argument)
         curve = random_curve(space, quantity)
         term(1, curve, group(clone(argument), rand(space.rng, (0.0, 0.0, 0.0, 0.0, 1.0, 1.0, -1.0, -curve.power))))
     end

@@ -115,7 +115,7 @@ function edit!(island::SparseIsland, space::Workspace, odds::Vector{Float64})
     island.restart.patience -= 1
     spend!(space, EDIT_WORK)
     if chance(space, priors.refit_family)
-        known = separable_part(space, formula)
+        known = chance(space, priors.refit_by_prefactor) ? likely_prefactor(space) : separable_part(space, formula)
         return explain(found -> consider!(island, space, found), space, known, random_family(space.rng, space.problem))
     end
     chance(space, priors.release_all) && release!(formula)

@@ -36,6 +36,7 @@ Base.@kwdef mutable struct Priors
 
     # An edit
     refit_family::Float64 = 0.025
+    refit_by_prefactor::Float64 = 0.3
     release_all::Float64 = 0.5
     shrink_first::Float64 = 0.1
     shrink_by_deleting::Float64 = 0.5
@@ -128,6 +129,7 @@ Base.@kwdef mutable struct Priors
     curve_of_curve::Float64 = 0.15
     curve_of_inner::Float64 = 0.3
     curve_of_inverse::Float64 = 0.1
+    cardinal_sine::Float64 = 0.06
     curve_of_root::Float64 = 0.5
     curve_offset::Float64 = 0.7
     redraw_part::Float64 = 0.9
@@ -209,10 +211,10 @@ Base.@kwdef mutable struct Priors
     complementary_arc::Float64 = 0.5
     dense_ratio::Float64 = 0.4
     exact_pair::Float64 = 0.5
-    exchange_features::Float64 = 0.4
+    exchange_features::Float64 = 0.6
     prefactor_from_units::Float64 = 0.5
     "The range of how near a fitted power must be to a whole one, for a prefactor."
-    prefactor_tolerance::NTuple{2,Float64} = (0.03, 0.3)
+    prefactor_tolerance::NTuple{2,Float64} = (0.01, 0.3)
     lone_column_separates::Float64 = 0.9
     other_factor_separates::Float64 = 0.2
 
@@ -222,7 +224,7 @@ Base.@kwdef mutable struct Priors
 
     # Fitting and pruning
     "The most steps of a formula's first fit."
-    first_steps::Int = 16
+    first_steps::Int = 12
     "The range of the price of a node, in logarithm of loss."
     pruning_price::NTuple{2,Float64} = (0.005, 0.15)
     plain_powers::Float64 = 0.6

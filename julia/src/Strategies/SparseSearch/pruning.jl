@@ -69,8 +69,8 @@ function ranked_loss(space::Workspace, values::Vector{Float64}, fitted::Float64)
     return crosses_pole(space.fitter.tape) ? POLE_PENALTY * loss : loss
 end
 
-"Rounds of fitting and pruning, and the steps of a first fit and of one that goes on."
-const PRUNING_ROUNDS, FIRST_STEPS, FURTHER_STEPS = 4, 8, 12
+"Rounds of fitting and pruning, and the steps of a fit after a cut and of one that goes on."
+const PRUNING_ROUNDS, REFITTING_STEPS, FURTHER_STEPS = 4, 8, 12
 
 """
 Fit a formula, then simplify it for as long as that is worth `price` a node. Each stage whose loss
@@ -95,7 +95,7 @@ function fit_and_prune!(offer::F, space::Workspace, formula::Sum, bar::Float64, 
         offer(normalize!(ops, settle!(fitted)), rank)
         made == 0 && return nothing
         normalize!(ops, settle!(formula))
-        values, loss = fit_formula!(space, formula; iterations=FIRST_STEPS)
+        values, loss = fit_formula!(space, formula; iterations=REFITTING_STEPS)
     end
     isfinite(loss) && offer(normalize!(ops, formula), ranked_loss(space, values, loss))
     return nothing
