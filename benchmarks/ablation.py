@@ -41,7 +41,8 @@ KINDS = {
     "rewrite_kind_odds": "factor_out divide_through expand push_inside regroup_logs shift_phase",
 }
 FAMILIES = """none:product none:sum none:ratio inverse:sum root:sum exp:sum function:product
-none:product none:sum none:ratio function:sum root:ratio exp:ratio function:ratio none:product"""
+none:product none:sum none:ratio function:sum root:ratio exp:ratio function:ratio none:product
+inverse:sum"""
 
 
 def switches() -> dict[str, Tuning]:

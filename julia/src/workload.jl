@@ -14,15 +14,4 @@ function rehearse_reals()
     return nothing
 end
 
-function rehearse_experiments()
-    language, x, level = Language(numbers(Float64), builtin.(["+", "*"], 2)), rand(Xoshiro(0), 30), repeat(1.0:3.0, 10)
-    data = Dataset([x level], level .* x .+ 0.01 .* randn(Xoshiro(1), 30))
-    problem = Problem(language, data; rules=Rules(; maxsize=7, levels=[0, 3]), effort=0.3)
-    search = restore(problem, snapshot(step!(step!(new_search(problem)))))
-    formula = from_plain(language, Any[Any["n", 1.0, 0], Any["x", 0], Any["f", "*", 2]])
-    compared = compare(problem, [conclude(search).front[end].tree], [formula]; seed=0, deadline=NO_DEADLINE)
-    foreach(guess -> assess(problem, guess.tree, false), compared.guesses)
-    return nothing
-end
-
-ccall(:jl_generating_output, Cint, ()) == 1 && foreach(rehearse -> rehearse(), (rehearse_reals, rehearse_experiments))
+ccall(:jl_generating_output, Cint, ()) == 1 && rehearse_reals()

@@ -40,7 +40,8 @@ end
     ring = language_of("+ - *", "")
     function of_ratio(candidate, data)
         candidate[end].arity == 2 || return Inf
-        above, below = (values_on(ring, candidate[side], reduce(hcat, data.columns)) for side in argument_spans(candidate, length(candidate)))
+        rows, sides = reduce(hcat, data.columns), argument_spans(candidate, length(candidate))
+        above, below = (values_on(ring, candidate[side], rows) for side in sides)
         return sum(abs2, above ./ below - data.y) / length(data.y)
     end
     y = targets((a, b, c) -> a / (b + 1.3) + 2.2c, X)

@@ -21,7 +21,9 @@ function price(problem, expression)
     return equation_price(job_of(problem), candidate, score(Scorer(problem), candidate), length(problem.data.y))
 end
 
-@testset "$measure has an inverse and a slope" for measure in (UnknownScale(-0.3), KnownScale(2.0, 0.5), GivenLikelihood())
+const MEASURES = (UnknownScale(-0.3), KnownScale(2.0, 0.5), GivenLikelihood())
+
+@testset "$measure has an inverse and a slope" for measure in MEASURES
     for loss in (0.4, 3.0, 70.0)
         @test loss_with(measure, row_nats(measure, loss)) ≈ loss
         @test steepness(measure, loss) ≈ (row_nats(measure, loss + 1e-6) - row_nats(measure, loss - 1e-6)) / 2e-6

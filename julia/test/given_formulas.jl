@@ -11,7 +11,10 @@ using LawSearch.Jobs: NO_DEADLINE
 const language = language_of("+ - * / ^", "exp sin")
 
 "A formula, whose written numbers are literals."
-formula(expression) = [node.value isa Float64 && !is_named(node) ? literal(node.value) : node for node in tree(language, expression)]
+function formula(expression)
+    nodes = tree(language, expression)
+    return [node.value isa Float64 && !is_named(node) ? literal(node.value) : node for node in nodes]
+end
 
 function fitted(expression, X, y; rules...)
     problem = regression(X, y; language, rules=Rules(; maxsize=100, formula=formula(expression), rules...))
@@ -47,7 +50,8 @@ end
     width, height = 10.0 .^ rand(rng, -8:8, 2)
     X = uniform(80, (400width, 500width); seed)
     truth = [height, (420 + 60rand(rng)) * width, 6width]
-    _, peak = fitted(:(c1 * exp(-0.5 * ((x1 - c2) / c3)^2.0)), X, targets(x -> truth[1] * exp(-((x - truth[2]) / truth[3])^2 / 2), X))
+    y = targets(x -> truth[1] * exp(-((x - truth[2]) / truth[3])^2 / 2), X)
+    _, peak = fitted(:(c1 * exp(-0.5 * ((x1 - c2) / c3)^2.0)), X, y)
     @test values_of(peak) ./ truth ≈ ones(3)
     truth = [height, (0.1 + rand(rng)) / width]
     _, wave = fitted(:(c1 * sin(c2 * x1)), X, truth[1] .* sin.(truth[2] .* X[:, 1]))
@@ -64,7 +68,8 @@ end
 @testset "a named constant has one unit, and a literal takes one only where it must" begin
     units = Units([dimension(0, 1)], dimension(1, 0), false)
     @test constant_units(units, language, formula(:(c1 * x1 / 2.0)))[1] == [[-1, 1]]
-    @test constant_units(units, language, formula(:(c1 * (x1 + 273.0) / (x1 + c2) * exp(x1 / c2))))[1] == [[0, 1], [1, 0]]
+    tied = formula(:(c1 * (x1 + 273.0) / (x1 + c2) * exp(x1 / c2)))
+    @test constant_units(units, language, tied)[1] == [[0, 1], [1, 0]]
 end
 
 @testset "formulas are compared with a found equation on one scale" begin

@@ -109,6 +109,18 @@ function rehearse_numbers()
     rehearse_fit(example_description(; loss=(; argument="loss_function", source=objective)), X, y)
 end
 
+function rehearse_experiments()
+    x, level = rand(Xoshiro(0), 700), repeat(1.0:70.0, 10)
+    X, y, description = [x level], level .* x .+ 0.1 .* randn(Xoshiro(1), 700), example_description()
+    description["rules"] = (; description["rules"]..., levels=Any[0, 70])
+    description["search"] = (; description["search"]..., effort=0.5)
+    rehearse_fit(description, X, setindex!(y, 900.0, 3); steps=3)
+    formula = Any[Any["g", 1.0, 0, 1, 0.0, Any[]], Any["x", 0], Any["n", 1.0, 1], Any["f", "+", 2], Any["f", "*", 2]]
+    rehearse_fit(with_changes(copy(description), (:formula => formula,)), X, y)
+    formulas, outputs = [Any[Any["n", 1.0, 0], Any["x", 0], Any["f", "*", 2]]], [(; guesses=[], y, weights=nothing)]
+    rehearsed("compare"; description, X, outputs, formulas, seed=0, seconds=60.0)
+end
+
 function rehearse_types()
     type = example_type(
         "ExampleLetter", [["code", "Int"]];
@@ -134,6 +146,7 @@ end
 
 function rehearse_sources()
     rehearse_numbers()
+    rehearse_experiments()
     rehearse_types()
     rehearse("compile"; description=example_description(; operators=example_operators(1 => "f(x) = ")), X=nothing)
     empty!(SCOPES)

@@ -12,7 +12,8 @@ function Coordinates(language::Language, tree::Tree)
     for (i, node) in enumerate(tree)
         start, first = length(origin) + 1, first_place(tree, i)
         if has_value(node) && first == i
-            append!(origin, is_by_level(node) ? [real_value(node)] : language.domain.scalars(node.value)::Vector{Float64})
+            scalars = is_by_level(node) ? [real_value(node)] : language.domain.scalars(node.value)
+            append!(origin, scalars::Vector{Float64})
         end
         push!(ranges, first == i ? (start:length(origin)) : ranges[first])
     end

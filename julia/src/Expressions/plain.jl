@@ -1,7 +1,7 @@
 """
 A tree as a postfix list of `["x", column]`, `["c", value]`, `["p", value]`, `["f", name, arity]`, `["literal", value]`,
-`["n", value, number]` for a named constant, and `["g", pooled, number or nothing, column, spread, offsets]` for one that
-varies by level. Columns and numbers count from 0.
+`["n", value, number]` for a named constant, and `["g", pooled, number or nothing, column, spread, offsets]` for one
+that varies by level. Columns and numbers count from 0.
 """
 function to_plain(language::Language, tree::Tree)
     return map(tree) do node
@@ -9,7 +9,8 @@ function to_plain(language::Language, tree::Tree)
         kind == VARIABLE && return Any["x", index - 1]
         kind == CALL && return Any["f", language.operators[index].name, Int(node.arity)]
         if value isa ByLevel
-            return Any["g", value.pooled, index == 0 ? nothing : index - 1, value.column - 1, value.spread, value.offsets]
+            (; pooled, column, spread, offsets) = value
+            return Any["g", pooled, index == 0 ? nothing : index - 1, column - 1, spread, offsets]
         end
         is_named(node) && return Any["n", language.domain.to_plain(value), index - 1]
         return Any[kind == CONSTANT ? "c" : kind == LITERAL ? "literal" : "p", language.domain.to_plain(value)]

@@ -36,6 +36,13 @@ end
 "Where each of the tree's constants first stands."
 constant_places(tree::Tree) = filter(i -> has_value(tree[i]) && first_place(tree, i) == i, eachindex(tree))
 
+"The tree with these leaves for its constants, in the order of their first places."
+function with_constants(tree::Tree, leaves::Vector{Node})
+    places = constant_places(tree)
+    leaf(i::Int) = leaves[searchsortedfirst(places, first_place(tree, i))]
+    return Node[has_value(node) ? leaf(i) : node for (i, node) in enumerate(tree)]
+end
+
 """
 A constant with a value for each level of a categorical column, whose cells are codes from 1. The values scatter about
 `pooled` by `spread`. A level beyond the `offsets`, or of code 0, has the pooled value.
@@ -120,7 +127,9 @@ function real_value(node::Node)
 end
 
 "The tree with its constants as the parameters of a fit, each at its pooled value."
-as_parameters(tree::Tree) = Node[has_value(node) ? Node(PARAMETER, 0, node.index, real_value(node)) : node for node in tree]
+function as_parameters(tree::Tree)
+    return Node[has_value(node) ? Node(PARAMETER, 0, node.index, real_value(node)) : node for node in tree]
+end
 
 "Whether a real constant is a small whole number or half, as no fit leaves one by chance."
 is_round(x::Float64) = abs(x) <= 16 && isinteger(2x)

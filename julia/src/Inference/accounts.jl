@@ -17,10 +17,12 @@ const STUDIED_HARD_ROWS = 12
 function Study(problem::Problem)
     return shared(problem, :study) do
         (; data), total = problem, row_count(problem.data)::Int
-        drawn = collect(1:total)
-        if total > LARGE_TABLE
-            is_grouped = has_categories(problem.rules)
-            drawn = is_grouped ? whole_levels(problem.rules, data, RANKING_ROWS) : random_rows(Xoshiro(6), total, RANKING_ROWS)
+        drawn = if total <= LARGE_TABLE
+            collect(1:total)
+        elseif has_categories(problem.rules)
+            whole_levels(problem.rules, data, RANKING_ROWS)
+        else
+            random_rows(Xoshiro(6), total, RANKING_ROWS)
         end
         worst = first(problem.plan.hard_rows, STUDIED_HARD_ROWS)
         rows = filter!(row -> weight_of(data, row)::Float64 > 0, sort!(union(drawn, worst)))

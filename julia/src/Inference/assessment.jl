@@ -75,7 +75,8 @@ function assess(problem::Problem, tree::Tree, exact::Bool)
     singular = has_reals && !exact && poles_of(problem, tree) == UNSHOWN_POLE
     if varies_by_level(tree)
         figures = level_figures(problem, tree, exact)
-        return figures === nothing ? nothing : Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, figures...)
+        figures === nothing && return nothing
+        return Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, figures...)
     end
     squares = loss isa RelativeLoss && !is_rounding ? loss : SquaredError()
     return with_system(job, coordinates, data, squares; central=true) do system

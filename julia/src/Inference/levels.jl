@@ -4,25 +4,26 @@
 function written_price(job::Job, tree::Tree, loss::Float64, rows::Int)
     (; problem), list, places = job, prices(job.problem), constant_places(tree)
     # A sample cannot stand for the levels that it lacks.
-    is_on_table = rows > effective_rows(problem)
-    data = varies_by_level(tree) ? (is_on_table ? problem.data : problem.ranking_data) : pricing_problem(problem).ranking_data
+    whole, priced = rows > effective_rows(problem) ? problem.data : problem.ranking_data, pricing_problem(problem)
+    data = varies_by_level(tree) ? whole : priced.ranking_data
     price = with_level_fit(job, tree, data) do fit, point
         is_solved!(fit, point) || return Inf
-        widths = Float64[fit.held[j] || is_round(tree[i]) ? 0.0 : written_width(problem, tree, i) for (j, i) in enumerate(places)]
+        widths = Float64[written_width(problem, tree, i) for i in places] .* .!fit.held
         scale = sharpness(fit, point) * rows / row_count(fit)
         costs = precision_costs(with_shared_equations!(fit), widths, scale)
         spreads = sum(fit.effects; init=0.0) do (; constant, range)
             choice = log(count(>(0), problem.rules.levels)) + list.idle_price * fit.held[constant]
             return list.varying_price + choice + log(length(range)) / 2
         end
-        has_residuals = data === pricing_problem(problem).ranking_data
-        credit = has_residuals ? pattern_credit(pricing_problem(problem), fit.fitter.residuals, rows) : 0.0
-        return precision_price(list, costs, rows) + spreads + (isempty(fit.effects) ? 0.0 : offsets_nats(fit, point)) - credit
+        credit = data === priced.ranking_data ? pattern_credit(priced, fit.fitter.residuals, rows) : 0.0
+        offsets = isempty(fit.effects) ? 0.0 : offsets_nats(fit, point)
+        return precision_price(list, costs, rows) + spreads + offsets - credit
     end
     return something(price, Inf)::Float64
 end
 
 function written_width(problem::Problem, tree::Tree, i::Int)
+    is_round(tree[i]) && return 0.0
     spread = is_by_level(tree[i]) ? (tree[i].value::ByLevel).spread : 0.0
     return max(abs(real_value(tree[i])), spread, is_exponent(problem.language, tree, i))
 end
@@ -30,7 +31,8 @@ end
 "The fitter of a solved fit, with the equations that are left for the constants once the offsets are eliminated."
 function with_shared_equations!(fit::LevelFit)
     k = length(fit.constants)
-    equations, triangle = clear!(fit.fitter.equations, k), fit.equations.border_factor[(end - k + 1):end, (end - k + 1):end]
+    own = fit.constants .- border_offset(fit.equations)
+    equations, triangle = clear!(fit.fitter.equations, k), fit.equations.border_factor[own, own]
     for j in 1:k, i in 1:j
         equations.gram[i, j] = sum(m -> triangle[m, i] * triangle[m, j], 1:i)
     end
@@ -48,7 +50,7 @@ function level_figures(problem::Problem, tree::Tree, exact::Bool)
         is_solved!(fit, point) || return nothing
         (; effects, constants, held), (; loss), scale = fit, problem.criterion, sharpness(fit, point)
         precisions = replace(with_shared_equations!(fit).equations.scales, 0.0 => Inf) ./ sqrt(scale)
-        digits = supported_digits(Coordinates(problem.language, tree), exact ? fill(Inf, length(held)) : precisions, exact)
+        digits = supported_digits(Coordinates(problem.language, tree), exact ? precisions .+ Inf : precisions, exact)
         loss isa SumOfSquares || return digits, nothing
         root = hcat(inverse_root(fit.equations), zeros(length(point), length(effects))) ./ sqrt(scale)
         root[constants[held], :] .= 0.0

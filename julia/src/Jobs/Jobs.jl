@@ -4,8 +4,8 @@ module Jobs
 using Random: Xoshiro, shuffle
 using ..Expressions: Language, Tree, from_plain
 using ..Problems: BlackBox, Composite, Dataset, FEWEST_CASES, Floor, Problem, Regression, Scorer, category_ranks
-using ..Problems: complexity, excess, is_within_rounding, obeys_rules, ranking_rows, row_count, score, shared
-using ..Problems: keeps_shape, shuffled_rows, subset, tuned, value_hashes
+using ..Problems: complexity, excess, is_within_rounding, keeps_shape, obeys_rules, ranking_rows, row_count, score
+using ..Problems: shared, shuffled_rows, subset, tuned, value_hashes
 import ..Expressions: to_plain
 
 export Archive, Deadline, FITTING_ROWS, ITERATION_WORK, Island, Job, LEAST_GAIN, MOST_CASES, Member, NO_DEADLINE

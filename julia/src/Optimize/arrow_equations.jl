@@ -82,7 +82,8 @@ function solve!(damping::F, equations::ArrowEquations) where {F}
     copyto!(responses, couplings), copyto!(move, equations.gradient)
     @inbounds for block in 1:count
         start, factor = (block - 1) * width, view(equations.block_factors, :, :, block)
-        cholesky!(copy_damped!(damping, factor, view(equations.blocks, :, :, block), penalties, start), width) || return false
+        copy_damped!(damping, factor, view(equations.blocks, :, :, block), penalties, start)
+        cholesky!(factor, width) || return false
         solve_cholesky!(view(move, start .+ (1:width)), factor)
         for j in 1:border
             all(iszero, view(couplings, :, j, block)) && continue

@@ -64,7 +64,8 @@ function fitted_and_snapped(job::Job, tree::Tree, data::Dataset, loss::Loss)
     coordinates = Coordinates(job.problem.language, tree)
     point, fixed = copy(coordinates.origin), immovable(job, coordinates)
     (; language), places = job.problem, constant_places(tree)
-    is_usual_power(i::Int) = is_exponent(language, tree, i) && (isinteger(real_value(tree[i])) || abs(real_value(tree[i])) < 2)
+    is_usual(power::Float64) = isinteger(power) || abs(power) < 2
+    is_usual_power(i::Int) = is_exponent(language, tree, i) && is_usual(real_value(tree[i]))
     round = is_real(language.domain) ? BitVector(is_round.(tree[places])) : fixed
     powers = is_real(language.domain) ? round .& is_usual_power.(places) : fixed
     with_system(job, coordinates, data, loss) do system

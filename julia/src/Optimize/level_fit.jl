@@ -51,7 +51,7 @@ end
 "The levels of a second column are solved for all together, so there may be only so many."
 const MOST_CROSSED_LEVELS = 300
 
-"Call `f(fit, point)` for a tree on rows that the problem keeps hold of. Gives `nothing` if it has too many crossed levels."
+"Call `f(fit, point)` for a tree on rows that the problem keeps hold of; or give `nothing`, if too many levels cross."
 function with_level_fit(@nospecialize(f), job::Job, tree::Tree, @nospecialize(data::Dataset))
     (; problem), nodes = job, tree[constant_places(tree)]
     sample = kept_sample(problem, data, problem.criterion.loss)
@@ -87,7 +87,7 @@ end
 "A constant adds nothing if others can mimic all but this share of its squared effect."
 const LEAST_OWN_SHARE = 1e-11
 
-"The constants that are part of the form, or only set a scale or an origin for the rest, as one of `a[site] * b[lab]` does."
+"The constants that are part of the form, or only set a scale or an origin, as one of `a[site] * b[lab]` does."
 function needless(fitter::Fitter, values::Vector{Float64}, tree::Tree)
     held = copy!(fitter.held, BitVector(is_structural(fitter.tape.language, tree, i) for i in constant_places(tree)))
     (isempty(values) || !linearize!(fitter, values)) && return copy(held)
@@ -123,7 +123,10 @@ function evaluate_at!(fit::LevelFit, point::Vector{Float64}, offset::Int)
 end
 
 squared_offsets(effect::Effect, point::Vector{Float64}) = sum(i -> point[i]^2, effect.range)
-total_penalty(fit::LevelFit, point::Vector{Float64}) = sum(e -> e.penalty * squared_offsets(e, point), fit.effects; init=0.0)
+
+function total_penalty(fit::LevelFit, point::Vector{Float64})
+    return sum(effect -> effect.penalty * squared_offsets(effect, point), fit.effects; init=0.0)
+end
 
 function loss_at!(fit::LevelFit, point::Vector{Float64})
     fit.loss = 0.0
@@ -184,5 +187,5 @@ function tree_at(fit::LevelFit, point::Vector{Float64})
         offsets = setindex!(zeros(grouping.codes[end]), point[range], grouping.codes)
         nodes[constant] = with_value(nodes[constant], ByLevel(column, point[fit.constants[constant]], spread, offsets))
     end
-    return Node[has_value(node) ? nodes[searchsortedfirst(places, first_place(tree, i))] : node for (i, node) in enumerate(tree)]
+    return with_constants(tree, nodes)
 end

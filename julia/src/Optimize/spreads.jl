@@ -3,11 +3,12 @@
 "How much the mean squared slope of a level's rows is, for an effect whose equations are formed."
 function level_curvature(fit::LevelFit, effect::Effect)
     (; blocks, border), offset = fit.equations, border_offset(fit.equations)
-    entry(i::Int) = i > offset ? border[i - offset, i - offset] : blocks[mod1(i, fit.width), mod1(i, fit.width), cld(i, fit.width)]
+    own(i::Int) = blocks[mod1(i, fit.width), mod1(i, fit.width), cld(i, fit.width)]
+    entry(i::Int) = i > offset ? border[i - offset, i - offset] : own(i)
     return sum(entry, effect.range) / length(effect.range) + floatmin(Float64)
 end
 
-"A penalty, as a multiple of that: at first, and at least and most. The second least is for offsets that could fit anything."
+"A penalty, as a multiple of that: at first; at least, usually and if the offsets could fit anything; and at most."
 const FIRST_PENALTY, LEAST_PENALTIES, MOST_PENALTY = 0.1, (1e-10, 1e-3), 1e7
 
 "How many offsets the rows pin down, which is fewer than there are."
@@ -83,7 +84,8 @@ function offsets_nats(fit::LevelFit, point::Vector{Float64}; ahead::Bool=false)
     least = fit.loss + total_penalty(fit, point) - ahead * dot_product(equations.move, equations.gradient)
     misfit = row_nats(measure, max(least, perfect + rounding)) - row_nats(measure, max(fit.loss, perfect + rounding))
     priors = sum(effect -> length(effect.range) * log(effect.penalty) / 2, effects; init=0.0)
-    return row_count(fit) * misfit + half_log_determinant(equations, length(point) - !ahead * length(fit.constants)) - priors
+    summed = length(point) - !ahead * length(fit.constants)
+    return row_count(fit) * misfit + half_log_determinant(equations, summed) - priors
 end
 
 "The nats that each effect gains over one value for all its levels, with the others as they are."

@@ -2,29 +2,28 @@
 module Problems
 
 using Random: Xoshiro, randperm, shuffle!
-using ..Expressions: ALIKE, BUILTIN_OPERATORS, CALL, COMPARES, CONSTANT, Domain, GATED, Hardware, Language, Node
-using ..Expressions: Operator, PARAMETER, POWER_OF, PRODUCT, PRODUCT_PLUS, Properties, QUOTIENT, RAISED, SIGNS, Tree
-using ..Expressions: VARIABLE, argument_spans, fold, guarded, has_value, is_real, rounding_error, scaled, span
-using ..Expressions: constant_places, first_place, is_by_level, level_column, shape_hash, variable, with_value
+using ..Expressions: ALIKE, BUILTIN_OPERATORS, CALL, COMPARES, Domain, GATED, Hardware, Language, Node, Operator
+using ..Expressions: PARAMETER, POWER_OF, PRODUCT, PRODUCT_PLUS, Properties, QUOTIENT, RAISED, SIGNS, Tree, VARIABLE
+using ..Expressions: argument_spans, constant_places, first_place, fold, guarded, has_value, is_by_level, is_real
+using ..Expressions: level_column, rounding_error, scaled, shape_hash, span, variable, with_value
 using ..Evaluation: BLOCK_ROWS, Evaluator, Slice, columns_of, evaluate!, evaluate_block!
 using ..Losses: BatchLoss, Discrepancy, LinkedLoss, LogError, Loss, RelativeError, RelativeLoss, SquaredError
 using ..Losses: noise_floor, saturated, value
 import ..Expressions: to_plain
 import ..Losses: is_reweighable
 
-export ALWAYS, BlackBox, Casewise, Composite, Criterion, DIMENSIONLESS, Dataset, Dimension, FEWEST_CASES, FewRows
-export Floor, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, Opaque, PERHAPS, Predictive, Problem, RANKING_ROWS
-export Regression, RowWise, Rules, SamplePlan, Scorer, UNIT_TOLERANCE, Units, as_floats, as_least_squares
-export at_own_scales, block_loss, borrowing, cap_excess, category_ranks, classified, complexity, constant_units
-export dimension_of, excess, extreme_rows, floor_of, has_caps, has_scalars, has_targets, hidden_error, is_consistent
-export is_exact_on_table, is_normal, is_one_tree, is_open, is_sampled, is_template, is_well_formed, is_within_rounding
-export longest_path, loss_of, loss_on_row, mean_loss, mean_square, mean_target, noise_from_plain, obeys_rules
-export penalized, predictions, random_rows, ranking_rows, relative_weights, replanned, row_count, row_losses, score
-export shared, shuffled_rows, subsample, subset, table_floor, total_weight, tuned, under, validity, value_hashes
-export losses_near_targets, real_predictions, weight_of, weighted_rows, with_column, with_weights, wrong_rows
-export KnownScale, effective_rows, has_categories, is_categorical, likelihood, row_nats, steepness, table_rows
-export weighs_evidence, whole_levels, with_formula, worsened
-export AnyShape, Shape, keeps_shape, shaped_loss, with_anchor_rows
+export ALWAYS, AnyShape, BlackBox, Casewise, Composite, Criterion, DIMENSIONLESS, Dataset, Dimension, FEWEST_CASES
+export FewRows, Floor, KnownScale, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, Opaque, PERHAPS, Predictive
+export Problem, RANKING_ROWS, Regression, RowWise, Rules, SamplePlan, Scorer, Shape, UNIT_TOLERANCE, Units, as_floats
+export as_least_squares, at_own_scales, block_loss, borrowing, cap_excess, category_ranks, classified, complexity
+export constant_units, dimension_of, effective_rows, excess, extreme_rows, floor_of, has_caps, has_categories
+export has_scalars, has_targets, hidden_error, is_categorical, is_consistent, is_exact_on_table, is_normal, is_one_tree
+export is_open, is_sampled, is_template, is_well_formed, is_within_rounding, keeps_shape, likelihood, longest_path
+export loss_of, loss_on_row, losses_near_targets, mean_loss, mean_square, mean_target, noise_from_plain, obeys_rules
+export penalized, predictions, random_rows, ranking_rows, real_predictions, relative_weights, replanned, row_count
+export row_losses, row_nats, score, shaped_loss, shared, shuffled_rows, steepness, subsample, subset, table_floor
+export table_rows, total_weight, tuned, under, validity, value_hashes, weighs_evidence, weight_of, weighted_rows
+export whole_levels, with_anchor_rows, with_column, with_formula, with_weights, worsened, wrong_rows
 
 include("units.jl")
 include("dataset.jl")

@@ -80,7 +80,9 @@ function Problem(
     )
 end
 
-function planned_rows(@nospecialize(data::Dataset), criterion::Criterion, rules::Rules, parameters::Int, plan::SamplePlan)
+function planned_rows(
+    @nospecialize(data::Dataset), criterion::Criterion, rules::Rules, parameters::Int, plan::SamplePlan
+)
     plan.size < row_count(data)::Int || return data
     required = union(plan.hard_rows, essential_rows(data, parameters))
     has_categories(rules) && return subset(data, union(whole_levels(rules, data, plan.size), required))::Dataset

@@ -25,7 +25,10 @@ end
 "What it costs in all to doubt the user's errors."
 const DOUBTING_NATS = 8.0
 
-own_scale_nats(likelihood::KnownScale, loss::Float64) = (1 + log(max(loss / likelihood.expected, 1))) / 2 + likelihood.doubt
+function own_scale_nats(likelihood::KnownScale, loss::Float64)
+    return (1 + log(max(loss / likelihood.expected, 1))) / 2 + likelihood.doubt
+end
+
 row_nats(likelihood::KnownScale, loss::Float64) = min(loss / 2likelihood.expected, own_scale_nats(likelihood, loss))
 
 function loss_with(likelihood::KnownScale, nats::Float64)

@@ -14,5 +14,5 @@ keeps_shape(::AnyShape, _problem, ::Tree) = true
 "The rows of a small sample, and some heavy ones for the points that an answer must pass through."
 with_anchor_rows(::AnyShape, _problem, @nospecialize(data::Dataset)) = data
 
-"The `loss` of a tree of the fitting language at its free `constants`, made worse as far as it seems to break the shape."
+"The `loss` of a tree of the fitting language at its free constants, made worse as far as it seems to break the shape."
 shaped_loss(::AnyShape, _problem, ::Tree, _constants::Vector{Float64}, loss::Float64) = loss

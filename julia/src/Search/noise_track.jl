@@ -93,7 +93,8 @@ function scouted_witnesses(search::SearchState, study::Study, deadline::Deadline
     slip = is_due ? first(likeliest_slip(study, search.archive[cld(2end, 3)].tree)) : Int[]
     isempty(slip) && return Tree[]
     trimmed = under(Noise(SquaredError(), slip), problem)
-    scout = SearchState(; problem=trimmed, seed=hash(steps, search.seed), team, islands=team(trimmed, length(search.islands)))
+    islands = team(trimmed, length(search.islands))
+    scout = SearchState(; problem=trimmed, seed=hash(steps, search.seed), team, islands)
     step!(scout, deadline)
     return Tree[member.tree for member in last(scout.archive, 1)]
 end
@@ -135,16 +136,22 @@ function weighed_noise(search::SearchState, least_gain::Float64, deadline::Deadl
         best = explores ? doubt(study, search.archive[end].tree, by_witness) : nothing
         best === nothing && return nothing, false
     end
-    studied, has_track = Noise(best.noise.loss, study.rows[best.noise.outliers]), present !== nothing && !isempty(present.archive)
-    standing = has_track ? account_under(study, present.archive[end].tree, present.noise) : nothing
-    is_as_good = standing !== nothing && standing.nats <= best.nats + least_gain < Inf && is_same_kind(studied, present.noise)
-    # A large table's other outliers take a pass over it, which is spared if the study shows nothing new.
-    is_as_good && is_sampled(problem) && studied.outliers == filter(in(BitSet(study.rows)), present.noise.outliers) && return present, has_won
+    studied = Noise(best.noise.loss, study.rows[best.noise.outliers])
+    is_close = present !== nothing && is_as_good(study, present, best, least_gain)
+    # A large table's other outliers take a pass over it, which is spared if the study shows none that are new.
+    is_known() = studied.outliers == filter(in(BitSet(study.rows)), present.noise.outliers)
+    is_close && is_known() && return present, has_won
     noise = isfinite(best.nats) ? table_noise(problem, best) : studied
-    is_as_good &= has_track && isapprox(length(noise.outliers), length(present.noise.outliers); rtol=0.1)
-    has_track && (is_as_good || noise == present.noise) && return present, has_won
+    is_close = is_close && isapprox(length(noise.outliers), length(present.noise.outliers); rtol=0.1)
+    (is_close || (present !== nothing && noise == present.noise)) && return present, has_won
     track = new_track(search, noise, best.tree, deadline)
     return isempty(track.archive) ? (nothing, false) : (track, has_won)
 end
 
-is_same_kind(a::Noise, b::Noise) = (a.loss isa RelativeLoss) == (b.loss isa RelativeLoss)
+"Whether a track's noise is of an account's kind, and within `least_gain` nats of it."
+function is_as_good(study::Study, track::SearchState, account::Account, least_gain::Float64)
+    is_same_kind = (track.noise.loss isa RelativeLoss) == (account.noise.loss isa RelativeLoss)
+    is_same_kind && !isempty(track.archive) || return false
+    standing = account_under(study, track.archive[end].tree, track.noise)
+    return standing !== nothing && standing.nats <= account.nats + least_gain < Inf
+end

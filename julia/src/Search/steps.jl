@@ -16,7 +16,8 @@ const SHORTENING_PATIENCE = 40
 
 function shorten_exact!(job::Job)
     (; tree, loss) = job.archive[end]
-    has_identities = is_real(job.problem.language.domain) && !varies_by_level(tree) && job.problem.rules.formula === nothing
+    (; language, rules) = job.problem
+    has_identities = is_real(language.domain) && !varies_by_level(tree) && rules.formula === nothing
     shorter = has_identities ? shortest_spelling(job, tree, loss; patience=SHORTENING_PATIENCE) : tree
     shorter === tree || propose!(job, optimize_constants(job, shorter)) || propose!(job, shorter)
     return nothing

@@ -4,7 +4,7 @@ module Shapes
 using ..Expressions: Tree
 using ..Problems: Shape
 
-export Requirement, KnownShape
+export KnownShape, Requirement
 
 include("requirements.jl")
 

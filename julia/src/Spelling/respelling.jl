@@ -68,7 +68,8 @@ end
 
 "The tree with each sigmoid given by its midpoint, where that keeps the rules."
 function by_midpoints(problem::Problem, tree::Tree)
-    found = filter!(spelling -> obeys_rules(problem, spelling), reparametrizations(problem.language, tree, MIDPOINTS_BY_CODE))
+    found = reparametrizations(problem.language, tree, MIDPOINTS_BY_CODE)
+    filter!(spelling -> obeys_rules(problem, spelling), found)
     return isempty(found) ? tree : by_midpoints(problem, found[1])
 end
 

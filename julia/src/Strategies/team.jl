@@ -16,22 +16,6 @@ function new_search(
     return take_guesses!(search, deadline)
 end
 
-"The most steps that the fit of one formula gets when it is compared with others."
-const MOST_FORMULA_STEPS = 40
-
-"A conclusion whose guesses are the `fitted` trees and then the `formulas`, each at its best under the noise that they favour."
-function compare(problem::Problem, fitted::Vector{Tree}, formulas::Vector{Tree}; seed::Integer, deadline::Deadline)
-    guesses = map(formulas) do formula
-        search = new_search(with_formula(problem, formula); seed, deadline)
-        while search.steps < MOST_FORMULA_STEPS && !is_settled(search) && !has_passed(deadline)
-            step!(search, deadline)
-        end
-        return isempty(leading_track(search).archive) ? formula : leading_track(search).archive[end].tree
-    end
-    guesses = Tree[fitted; guesses]
-    return conclude(new_search(problem; seed, guesses, deadline), deadline; guesses)
-end
-
 restore(problem::Problem, state::AbstractDict) = restore(problem, team, state)
 
 function check_tuning(problem::Problem)
@@ -58,7 +42,7 @@ end
 "A few islands seek a law in which the levels play no part."
 function level_team(problem::Problem, count::Int)
     if !has_arithmetic(problem.language)
-        throw(InputError("categorical_features", "constants can vary by level only with the operators `*` and `+` or `-`."))
+        throw(InputError("categorical_features", "constants can vary by level only with `*` and with `+` or `-`."))
     end
     return Island[i % 8 == 3 ? SparseIsland(i, false) : LevelIsland() for i in 1:count]
 end

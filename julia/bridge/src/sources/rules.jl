@@ -18,7 +18,7 @@ function compile_rules(description::Request, dialect::Dialect, template, bodies:
 end
 
 compile_shape(::Nothing, _) = AnyShape()
-compile_shape(given::Vector{Any}, bodies::Dict{Int,Tree}) = KnownShape(Requirement[requirement(r) for r in given], bodies)
+compile_shape(given::Vector{Any}, bodies::Dict{Int,Tree}) = KnownShape(requirement.(given), bodies)
 
 function requirement(given::Request)
     box = NTuple{2,Float64}[(low, high) for (low, high) in given["box"]]

@@ -99,6 +99,6 @@ end
 
 function compared(request::Request, index::Int, problem::Problem)
     evidence, formulas = Evidence(request, index, problem), trees_of(problem, request["formulas"], "formulas")
-    (; noise, guesses) = found = compare(problem, evidence.guesses, formulas; seed=request["seed"], deadline=deadline_of(request))
-    return results_of(evidence, Conclusion(found.problem, noise, [], [], guesses))["findings"]
+    found = compare(problem, evidence.guesses, formulas; seed=request["seed"], deadline=deadline_of(request))
+    return results_of(evidence, Conclusion(found.problem, found.noise, [], [], found.guesses))["findings"]
 end

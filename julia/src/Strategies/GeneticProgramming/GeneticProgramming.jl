@@ -2,8 +2,8 @@
 module GeneticProgramming
 
 using Random: shuffle
-using ..Expressions: Coordinates, Language, Node, Tree, from_plain, guarded, has_value, map_scalars, shape_hash
-using ..Expressions: tree_at, tree_hash
+using ..Expressions: Coordinates, Language, Node, Tree, from_plain, guarded, has_value, map_scalars, shape_hash, tree_at
+using ..Expressions: tree_hash
 using ..Losses: SquaredError
 using ..Problems: BlackBox, Casewise, Composite, Criterion, FewRows, Opaque, Predictive, Problem, Scorer, complexity
 using ..Problems: has_scalars, has_targets, is_template, is_within_rounding, obeys_rules, penalized, predictions

@@ -5,15 +5,16 @@ have no levels, and a mixed model of each says which constants vary.
 module LevelSearch
 
 using Random: Xoshiro, shuffle!
-using ..Expressions: @code_str, ByLevel, CONSTANT, Language, Node, Tree, call, constant, constant_places, is_by_level
-using ..Expressions: is_round, level_column, pooled, position_of, real_value, shape_hash, span, spliced
-using ..Expressions: CALL, argument_spans, as_parameters, varies_by_level, with_real, with_value
+using ..Expressions: @code_str, ByLevel, CALL, CONSTANT, Language, Node, Tree, argument_spans, as_parameters, call
+using ..Expressions: constant, constant_places, is_by_level, is_round, level_column, pooled, position_of, real_value
+using ..Expressions: shape_hash, span, spliced, varies_by_level, with_real, with_value
 using ..Evaluation: load!
-using ..Problems: Dataset, Problem, SamplePlan, Scorer, as_floats, as_least_squares, complexity, is_well_formed
-using ..Problems: ranking_rows, real_predictions, replanned, row_count, shared, subset, tuned, whole_levels, worsened
-using ..Jobs: Archive, ITERATION_WORK, Island, Job, Member, admission_threshold, has_exact, is_cut_short, is_over
+using ..Problems: Dataset, Problem, SamplePlan, Scorer, as_floats, as_least_squares, complexity, ranking_rows
+using ..Problems: real_predictions, replanned, shared, subset, tuned, whole_levels, worsened
+using ..Jobs: Archive, ITERATION_WORK, Island, Job, Member, admission_threshold, is_cut_short, is_over
 using ..Jobs: members_from_plain, on_credit, score!, settings, spend!, weighted_choice
-using ..Optimize: is_structural, kept_sample, linearize!, optimize_constants, roughly_fitted, with_fitter, without_weak_effects
+using ..Optimize: is_structural, kept_sample, linearize!, optimize_constants, roughly_fitted, with_fitter
+using ..Optimize: without_weak_effects
 using ..Inference: form_key
 using ..Spelling: reparametrizations
 using ..Search: DEFAULT_ISLANDS, SearchState, propose!, step!

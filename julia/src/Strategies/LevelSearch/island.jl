@@ -25,8 +25,8 @@ function work!(island::LevelIsland, job::Job)
         end
         known = members_of(own)
         while !is_over(own)
-            is_viewing = job.step == 0 || isempty(own.archive) || rand(own.rng) < settings(LevelSettings, own).search_view
-            is_viewing ? try_view!(island, own) : try_neighbour!(island, own)
+            is_viewing = isempty(own.archive) || rand(own.rng) < settings(LevelSettings, own).search_view
+            is_viewing || job.step == 0 ? try_view!(island, own) : try_neighbour!(island, own)
             spend!(own, MOVE_WORK)
         end
         spend!(job, job.work - own.work, own.evaluations)
@@ -51,7 +51,8 @@ function try_view!(island::LevelIsland, job::Job)
     parent = isempty(job.archive) ? Node[] : select(job)
     kind, column = weighted_choice(rng, odds.view_odds), random_category(job, parent)
     is_aligned = kind == 3 && varies_by_level(parent)
-    view = is_aligned ? aligned_view(problem, roughly_fitted(job, parent)) : kind == 1 ? nothing : level_view(problem, rng, column)
+    view = kind == 1 || is_aligned ? nothing : level_view(problem, rng, column)
+    view = is_aligned ? aligned_view(problem, roughly_fitted(job, parent)) : view
     guesses = is_aligned ? [pooled(problem.language, parent)] : Tree[]
     forms = forms_in(job, something(view, pooled_view(problem)), guesses, is_aligned && rand(rng) < odds.edit_aligned)
     is_untried(form::Tree) = is_new!(island, hash(column, form_key(problem, form)))
@@ -98,12 +99,14 @@ end
 
 function to_plain(language::Language, island::LevelIsland)
     return Dict{String,Any}(
-        "kind" => "levels", "archive" => to_plain(language, island.archive), "reserve" => to_plain(language, island.reserve),
+        "kind" => "levels", "archive" => to_plain(language, island.archive),
+        "reserve" => to_plain(language, island.reserve),
         "tried" => sort!([key % Int64 for key in island.tried]), "debt" => island.debt,
     )
 end
 
 function island_from_plain(::Val{:levels}, problem::Problem, data::AbstractDict)
     members(key::String) = members_from_plain(problem.language, data[key])
-    return LevelIsland(members("archive"), members("reserve"), Set{UInt}(key % UInt for key in data["tried"]), data["debt"])
+    tried = Set{UInt}(key % UInt for key in data["tried"])
+    return LevelIsland(members("archive"), members("reserve"), tried, data["debt"])
 end

@@ -73,6 +73,7 @@ function has_twin_effect(problem::Problem, tree::Tree)
     return with_fitter(problem, kept_sample(problem, problem.ranking_data, problem.criterion.loss)) do fitter
         linearize!(fitter, load!(fitter, as_parameters(tree))) || return false
         is_apart(i, j) = columns[i] != columns[j] ? min(columns[i], columns[j]) > 0 : columns[i] == 0
-        return any(!is_apart(i, j) && abs(fitter.equations.gram[i, j]) > 1 - 1e-10 for j in eachindex(columns) for i in 1:(j - 1))
+        are_twins(i, j) = !is_apart(i, j) && abs(fitter.equations.gram[i, j]) > 1 - 1e-10
+        return any(are_twins(i, j) for j in eachindex(columns) for i in 1:(j - 1))
     end
 end

@@ -4,7 +4,7 @@ Base.@kwdef mutable struct LevelSettings
     screening_rows::Int = 320
     "The nats that a constant must gain by varying, for its form to be priced so."
     least_effect_gain::Float64 = 3.0
-    "The chance of searching a view and not editing; and the odds of all rows, one level, and levels moved onto one curve."
+    "The chance of searching a view and not editing; and the odds of all rows, of one level, and of aligned levels."
     search_view::Float64 = 0.12
     view_odds::NTuple{3,Float64} = (0.15, 0.4, 0.45)
     "The steps of a view's search, and how many of its new forms are tried."

@@ -5,7 +5,8 @@ function screening_problem(problem::Problem)
     return shared(problem, :screening) do
         (; rules, ranking_data), wanted = problem, tuned(LevelSettings, problem).screening_rows
         ranking_rows(problem) > 2wanted || return problem
-        return replanned(problem, SamplePlan(typemax(Int), Int[]), subset(ranking_data, whole_levels(rules, ranking_data, wanted)))
+        rows = subset(ranking_data, whole_levels(rules, ranking_data, wanted))
+        return replanned(problem, SamplePlan(typemax(Int), Int[]), rows)
     end::Problem
 end
 
@@ -15,7 +16,9 @@ end
 
 least_squares_rows(problem::Problem) = as_least_squares(problem.criterion.loss, problem.ranking_data)::Dataset
 
-pooled_view(problem::Problem) = shared(() -> view_of(problem, least_squares_rows(problem)), problem, :pooled_view)::Problem
+function pooled_view(problem::Problem)
+    return shared(() -> view_of(problem, least_squares_rows(problem)), problem, :pooled_view)::Problem
+end
 
 const FEWEST_VIEWED_ROWS = 5
 
@@ -25,10 +28,11 @@ function level_view(problem::Problem, rng::Xoshiro, column::Int)
     code = rand(rng, codes)
     rows = findall(==(code), codes)
     length(rows) >= FEWEST_VIEWED_ROWS || return nothing
-    return shared(() -> view_of(problem, subset(least_squares_rows(problem), rows)), problem, (:level_view, column, code))::Problem
+    make() = view_of(problem, subset(least_squares_rows(problem), rows))
+    return shared(make, problem, (:level_view, column, code))::Problem
 end
 
-"All rows, each moved from its level's curve to the pooled one; or `nothing`. What a fitted tree misses in all levels shows."
+"All rows, each moved from its level's curve to the pooled one, so that what all levels share shows; or `nothing`."
 function aligned_view(problem::Problem, tree::Tree)
     data, scorer = least_squares_rows(problem), Scorer(problem)
     own, common = real_predictions(scorer, tree), real_predictions(scorer, pooled(problem.language, tree))

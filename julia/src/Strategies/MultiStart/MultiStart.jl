@@ -2,11 +2,11 @@
 module MultiStart
 
 using Random: Xoshiro
-using ..Expressions: @code_str, ByLevel, CALL, Language, Node, Tree, as_parameters, constant_places, first_place
-using ..Expressions: has_value, is_by_level, is_exponent, level_column, span, varies_by_level, with_real, with_value
+using ..Expressions: @code_str, ByLevel, Language, Tree, as_parameters, constant_places, is_by_level, is_exponent
+using ..Expressions: level_column, span, with_constants, with_real, with_value
 using ..Evaluation: Tape, forward!, load!
 using ..Losses: SquaredError
-using ..Problems: Dataset, Problem, as_floats, as_least_squares, row_count, shared, subsample, subset
+using ..Problems: Problem, as_floats, as_least_squares, shared, subsample, subset
 using ..Jobs: FITTING_ROWS, Island, Job, is_over, on_credit, spend!
 using ..Optimize: Fitter, Sample, levenberg_marquardt!, optimize_constants, with_fitter
 using ..Search: propose!

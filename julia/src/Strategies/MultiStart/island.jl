@@ -11,11 +11,12 @@ function starting_sample(job::Job)
     return shared(problem, (:starting_sample, column, code)) do
         data = problem.ranking_data
         rows = column == 0 ? data : subset(data, findall(==(code), as_floats(data.columns[column])))
-        Sample(problem, as_least_squares(problem.criterion.loss, subsample(Xoshiro(0), rows, FITTING_ROWS)), SquaredError())
+        drawn = subsample(Xoshiro(0), rows, FITTING_ROWS)
+        Sample(problem, as_least_squares(problem.criterion.loss, drawn), SquaredError())
     end::Sample
 end
 
-"A job does all its work for so many constants that enter otherwise than linearly, or half as many waves, and for fewer the square of their share."
+"A job does all its work for so many nonlinear constants, and for fewer the square of their share. A wave adds two."
 const HARD_CONSTANTS = 5
 
 "The chance of starting from the best point, and of then only nudging it, as from one fringe of a wave to the next."
@@ -54,21 +55,19 @@ end
 function next_start(rng::Xoshiro, fitter::Fitter, best::Vector{Float64}, is_valid::Bool)
     is_valid && rand(rng) < FROM_BEST || return redraw!(rng, fitter, ones(length(best)), collect(eachindex(best)))
     first = rand(rng, eachindex(best))
-    rand(rng) < NUDGED && return setindex!(copy(best), best[first] * (1 + randn(rng) * log_uniform(rng, 1e-3, 0.3)), first)
+    nudged = best[first] * (1 + randn(rng) * log_uniform(rng, 1e-3, 0.3))
+    rand(rng) < NUDGED && return setindex!(copy(best), nudged, first)
     # The constants of one peak or wave stand side by side.
     return redraw!(rng, fitter, copy(best), collect(first:min(first + rand(rng, 0:2), length(best))))
 end
 
 function propose_point!(job::Job, point::Vector{Float64})
     (; language), formula = job.problem, job.problem.rules.formula::Tree
-    places = constant_places(formula)
-    tree = map(enumerate(formula)) do (i, node)
-        has_value(node) || return node
-        value = point[searchsortedfirst(places, first_place(formula, i))]
+    leaves = map(formula[constant_places(formula)], point) do node, value
         is_by_level(node) || return with_real(language, node, value)
         return with_value(node, ByLevel(level_column(node), value, 0.0, Float64[]))
     end
-    return propose!(job, optimize_constants(job, tree))
+    return propose!(job, optimize_constants(job, with_constants(formula, leaves)))
 end
 
 to_plain(::Language, island::StartIsland) = Dict{String,Any}("kind" => "starts", "debt" => island.debt)

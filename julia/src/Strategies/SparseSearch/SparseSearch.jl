@@ -6,12 +6,12 @@ module SparseSearch
 
 using LinearAlgebra: dot, mul!
 using Random: Xoshiro, randperm, shuffle!
-using ..Expressions: @code_str, Language, Node, Tree, fold, is_round, real_power, tree_hash, vector_cos
-using ..Expressions: vector_log, vector_sin
+using ..Expressions: @code_str, Language, Node, Tree, fold, is_round, real_power, tree_hash, vector_cos, vector_log
+using ..Expressions: vector_sin
 using ..Evaluation: backward!, forward!, jacobian_column
 using ..Formulas: APPLIED, COLUMN, FULL_MASK, Factor, GROUP, LOG_COEFFICIENT, OperatorSet, POWER, Program, REAL_POWERS
-using ..Formulas: Slot, Sum, Term, all_factors, all_sums, all_terms, applied, applies, base_key, called!, clone
-using ..Formulas: code_at, column, compile!, divide_through!, dormant_column, each_factor, expand!, factor_out!
+using ..Formulas: Slot, Sum, Term, all_factors, all_sums, all_terms, applied, applies, base_key, called!, clone, code_at
+using ..Formulas: column, compile!, divide_through!, dormant_column, each_factor, expand!, factor_out!
 using ..Formulas: factor_out_number!, factors_key, formula_of, group, has, has_division, has_phase, has_positive_base
 using ..Formulas: has_real_powers, is_constant, is_expandable, is_free, is_logarithm, is_wave, lowest_powers, mask_bit
 using ..Formulas: mask_of, masked, merge_logarithms!, monomial, nearest_plain_power, normalize!, number, offers
@@ -19,9 +19,9 @@ using ..Formulas: properties_at, push_inside!, raised, release!, rough_size, sca
 using ..Formulas: split_logarithm!, sum_from_plain, sum_key, term, tree_of, used_columns, write_back!
 using ..Losses: RelativeLoss, SquaredError, has_slope, is_reweighable
 using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Units, as_floats, as_least_squares
-using ..Problems: borrowing, cap_excess, complexity, dimension_of, excess, is_consistent, is_well_formed
-using ..Problems: is_within_rounding, obeys_rules, ranking_rows, real_predictions, relative_weights, shared
-using ..Problems: is_categorical, shaped_loss, subsample, tuned, weighs_evidence, with_anchor_rows, with_weights
+using ..Problems: borrowing, cap_excess, complexity, dimension_of, excess, is_categorical, is_consistent, is_well_formed
+using ..Problems: is_within_rounding, obeys_rules, ranking_rows, real_predictions, relative_weights, shaped_loss, shared
+using ..Problems: subsample, tuned, weighs_evidence, with_anchor_rows, with_weights
 using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
 using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
 using ..Jobs: with_time_to_finish

@@ -11,7 +11,8 @@ end
 "What a factor is a function of, or what one of the functions within it is."
 function inner_quantity(space::Workspace, f::Factor)
     nested = filter(inner -> inner.origin == APPLIED, all_factors([term(1, f)]))
-    return varying_part(space, !isempty(nested) && chance(space, space.priors.curve_of_inner) ? rand(space.rng, nested) : f)
+    goes_within = !isempty(nested) && chance(space, space.priors.curve_of_inner)
+    return varying_part(space, goes_within ? rand(space.rng, nested) : f)
 end
 
 "Another curve in the same quantity."

@@ -201,7 +201,7 @@ Base.@kwdef mutable struct Priors
     families::Vector{NTuple{2,Symbol}} = [
         (:none, :product), (:none, :sum), (:none, :ratio), (:inverse, :sum), (:root, :sum), (:exp, :sum),
         (:function, :product), (:none, :product), (:none, :sum), (:none, :ratio), (:function, :sum), (:root, :ratio),
-        (:exp, :ratio), (:function, :ratio), (:none, :product),
+        (:exp, :ratio), (:function, :ratio), (:none, :product), (:inverse, :sum),
     ]
     "A polynomial, monomials, or random blocks."
     block_odds::NTuple{3,Float64} = (0.2, 0.2, 0.6)

@@ -20,7 +20,8 @@ end
 function legal_trees(space::Workspace, formulas::Vector{Sum})
     trees = Union{Nothing,Tree}[answer_tree(space, formula) for formula in formulas]
     spend!(space, sum(formula -> writing_work(rough_size(formula)), formulas; init=0))
-    return Tree[by_midpoints(space.problem, tree) for tree in trees if tree !== nothing && obeys_rules(space.problem, tree)]
+    filter!(tree -> tree !== nothing && obeys_rules(space.problem, tree), trees)
+    return Tree[by_midpoints(space.problem, tree) for tree in trees]
 end
 
 "The cheapest spelling of a tree's brackets that is no longer than it."
