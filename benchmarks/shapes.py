@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks import formulas, judges, methods, tasks
+from benchmarks import formulas, methods, tasks
 from pysr_like import PySRRegressor
 
 Options = dict[str, Any]
@@ -67,7 +67,7 @@ def outcome(law: tasks.Law, task: tasks.Task, options: Options) -> dict[str, Any
         model.fit(task.table.X, task.table.y)
     seconds = time.perf_counter() - start
     function, X = wider(law)
-    X = X[((X < task.table.X.min(axis=0)) | (X > task.table.X.max(axis=0))).any(axis=1)]
+    X = X[(X.clip(task.table.X.min(axis=0), task.table.X.max(axis=0)) != X).any(axis=1)]
     with np.errstate(all="ignore"):
         error = np.sqrt(np.mean((model.predict(X) - function(X)) ** 2) / np.mean(function(X) ** 2))
     return {

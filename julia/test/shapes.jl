@@ -139,6 +139,11 @@ end
     @test 0.249 < only(constants_of(fitted(shaped(X, y, bounded(0, 1, (0, 4))), :(0.7x1)))) <= 0.25
 end
 
+@testset "a spelling with a hole at the edge gives way to one without" begin
+    problem = shaped(X, X[:, 1] ./ (0.7 .+ X[:, 1]) .+ NOISE ./ 50, through(0, (0, 0)))
+    @test values_on(LANGUAGE, fitted(problem, :(1 / (1 + 0.6 / x1))), hcat([0.0, 0.7])) ≈ [0, 0.5] atol = 1e-3
+end
+
 @testset "the search feels a breach by its size" begin
     problem = asking(bounded(0, 1, (0, 1)))
     felt(slope) = shaped_loss(problem.rules.shape, problem, freed(tree(problem, :(1x1))), [slope], 0.01)

@@ -63,6 +63,7 @@ function with_anchors(@nospecialize(f), shape::KnownShape, job::Job, fitter::Fit
     (; problem), table = job, anchor_table(shape, job.problem)
     row_count(table) > 0 || return f(fitter)
     anchors, point = on_rows(problem, fitter, table, 1.0)
+    isfinite(plain_loss!(anchors, point)) || return f(fitter)
     # Where the form alone decides, as that of `a * x` does at 0, the plain fit is the quicker.
     linearize!(anchors, point) && any(>(0), anchors.equations.scales) && linearize!(fitter, point) || return f(fitter)
     weight = ANCHOR_WEIGHT * stiffness(fitter, point)

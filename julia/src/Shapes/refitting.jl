@@ -51,8 +51,22 @@ const PROBE_WEIGHT, MOST_ROUNDS = 100.0, 6
 "Intervals need room, so the fit aims inside the limits: by this share of its first breach, or of the targets if less."
 const MARGIN_SHARES = (0.02, 1e-3)
 
-function within_shape(shape::KnownShape, job::Job, tree::Tree, @nospecialize(data::Dataset))
+"""
+The tree over one denominator, if only so it has a value at the probes: `1 / (1 + k / x)` has none at 0, where
+`x / (x + k)` has. A formula of the user's, whose leaves are not all plain, keeps its spelling.
+"""
+function without_holes(shape::KnownShape, problem::Problem, tree::Tree)
+    has_hole(candidate::Tree) = any(isnan, breaches(problem, candidate, standing_probes(shape, problem)...))
+    is_plain = all(node -> node.kind in (VARIABLE, CALL) || (node.kind == CONSTANT && node.index == 0), tree)
+    is_plain && has_hole(tree) || return tree
+    ops = operator_set(problem)
+    cleared = tree_of(ops, clear_fractions!(ops, formula_of(ops, tree)))
+    return cleared === nothing || has_hole(cleared) ? tree : cleared::Tree
+end
+
+function within_shape(shape::KnownShape, job::Job, given::Tree, @nospecialize(data::Dataset))
     (; problem), deadline = job, with_time_to_finish(job.deadline)
+    tree = without_holes(shape, problem, given)
     probes = doubts(shape, problem, tree, job)
     # The fit has been held to the known points already.
     (isempty(probes) || any(probe -> is_known_point(probe.requirement), probes)) && return tree
