@@ -49,8 +49,8 @@ using .SparseSearch: MOVES, Priors, REWRITES, SparseIsland, Workspace
 using .Backfitting: BackfittingIsland, BackfittingSettings, open_holes
 using .LevelSearch: LevelIsland, LevelSettings
 using .MultiStart: StartIsland
-using .Shapes: KnownShape, Requirement
-import .Search: restore
+using .Shapes: KnownShape, Requirement, rehearse_shapes, unprovable_operators
+import .Search: new_search, restore
 
 export @code_str, ALWAYS, AnyShape, Archive, Assessment, BUILTIN_OPERATORS, BatchLoss, BlackBox, CALL, CONSTANT
 export Composite, Conclusion, Criterion, Dataset, Deadline, Dimension, Discrepancy, Domain, Evaluator, Frame, Hardware
@@ -62,8 +62,8 @@ export fold, follow!, from_plain, front, has_passed, has_residuals, has_value, i
 export is_settled, is_well_formed, island_from_plain, iterations, leading_track, longest_path, mean_loss
 export member_on_table, members_from_plain, new_search, noise_from_plain, numbers, objections, parameter
 export ranks_as_before, rescore!, restore, row_count, run_builtin!, run_jobs!, score, snapshot, standings, step!, subset
-export table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash, tree_spans, under, variable
-export weighs_evidence
+export table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash, tree_spans, under, unprovable_operators
+export variable, weighs_evidence
 
 include("Strategies/team.jl")
 include("comparison.jl")

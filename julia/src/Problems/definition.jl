@@ -105,8 +105,7 @@ end
 
 "The problem of fitting one formula."
 function with_formula(problem::Problem, formula::Tree)
-    rules = Rules(; (name => getfield(problem.rules, name) for name in fieldnames(Rules))..., formula)
-    return replanned(problem, problem.plan, problem.data, problem.criterion, rules)
+    return replanned(problem, problem.plan, problem.data, problem.criterion, Rules(problem.rules; formula))
 end
 
 "The problem of fitting all rows but the outliers, by the noise's loss."

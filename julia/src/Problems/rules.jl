@@ -22,6 +22,8 @@ Base.@kwdef struct Rules
     formula::Union{Nothing,Tree} = nothing
 end
 
+Rules(rules::Rules; changes...) = Rules(; (name => getfield(rules, name) for name in fieldnames(Rules))..., changes...)
+
 is_categorical(rules::Rules, column::Integer) = get(rules.levels, column, 0) > 0
 has_categories(rules::Rules) = any(>(0), rules.levels)
 

@@ -24,8 +24,9 @@ using ..Variation: constant_candidate, random_candidate
 import ..Jobs: island_from_plain
 
 export Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!, follow!, front
-export is_law, is_promising, is_satisfied!, is_settled, iterations, leading_track, member_on_table, objections, propose!
-export ranks_as_before, rescore!, restore, run_jobs!, snapshot, standings, step!, take_guesses!, threaded_map, track_of
+export is_law, is_promising, is_satisfied!, is_settled, iterations, leading_track, member_on_table, new_search
+export objections, propose!, ranks_as_before, rescore!, restore, run_jobs!, snapshot, standings, step!, take_guesses!
+export threaded_map, track_of
 
 include("reserve.jl")
 include("admission.jl")

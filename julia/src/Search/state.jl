@@ -30,6 +30,9 @@ Base.@kwdef mutable struct SearchState
     noise_has_won::Bool = false
 end
 
+"A search of a problem by the team that suits it. `Strategies/team.jl` has the method."
+function new_search end
+
 "Iterations done so far."
 iterations(search::SearchState) = search.steps / steps_per_iteration(search.problem)
 

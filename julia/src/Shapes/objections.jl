@@ -12,7 +12,7 @@ const MATERIAL_SHARE = 0.25
 "The problem on a sample of its rows, with no shape and no doubt about its noise."
 function without_shape(problem::Problem)
     (; language, criterion, nonnegative, tune_constants, tuning) = problem
-    rules = Rules((name == :shape ? AnyShape() : getfield(problem.rules, name) for name in fieldnames(Rules))...)
+    rules = Rules(problem.rules; shape=AnyShape())
     rows = subsample(Xoshiro(0), problem.ranking_data, TRIAL_ROWS; reweight=is_reweighable(criterion))
     data, noise = typeof(rows)(rows.columns, rows.y, rows.weights, nothing), NoisePrior(; problem.noise.is_absolute)
     return Problem(language, data; loss=criterion, noise, rules, nonnegative, tune_constants, tuning)
@@ -41,7 +41,7 @@ root_mean_square(values::Vector{Float64}) = sqrt(sum(abs2, values) / length(valu
 function objections(shape::KnownShape, conclusion::Conclusion, deadline::Deadline)
     (has_passed(deadline) || any(member -> is_law(conclusion.problem, member), conclusion.front)) && return Int[]
     problem, kept = without_shape(conclusion.problem), Tree[member.tree for member in conclusion.front]
-    search = parentmodule(Shapes).new_search(problem; guesses=kept, deadline)::SearchState
+    search = new_search(problem; guesses=kept, deadline)::SearchState
     while search.steps < TRIAL_STEPS && !has_passed(deadline) && !has_exact(problem, search.archive)
         step!(search, deadline)
     end

@@ -11,14 +11,19 @@ function compile_rules(description::Request, dialect::Dialect, template, bodies:
         argument_caps=Dict{Int,Vector{Int}}(at + 1 => caps for (at, caps) in rules["constraints"]::Vector{Any}),
         nesting_caps=NTuple{3,Int}[(outer + 1, inner + 1, cap) for (outer, inner, cap) in rules["nested_constraints"]],
         units=compile_units(description["units"], bodies, output),
-        shape=compile_shape(get(description, "shape", nothing), bodies),
+        shape=compile_shape(get(description, "shape", nothing), dialect.language, bodies),
         levels=Vector{Int}(something(get(rules, "levels", nothing), Int[])),
         formula=formula === nothing ? nothing : from_plain(dialect.language, formula; argument="formula"),
     )
 end
 
-compile_shape(::Nothing, _) = AnyShape()
-compile_shape(given::Vector{Any}, bodies::Dict{Int,Tree}) = KnownShape(requirement.(given), bodies)
+compile_shape(::Nothing, _...) = AnyShape()
+function compile_shape(given::Vector{Any}, language::Language, bodies::Dict{Int,Tree})
+    names = join(("`$name`" for name in unprovable_operators(language, bodies)), ", ")
+    complaint = "`monotonic_cst`, `bounds` and `passes_through` cannot be proved through $names. Leave them out."
+    isempty(names) || throw(InputError("operators", complaint))
+    return KnownShape(requirement.(given), bodies)
+end
 
 function requirement(given::Request)
     box = NTuple{2,Float64}[(low, high) for (low, high) in given["box"]]
