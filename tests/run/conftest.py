@@ -1,7 +1,11 @@
+import itertools
+import time
+
 import numpy as np
 import pytest
 
 from pysr_like import PySRRegressor
+from pysr_like.run.cluster import ClusterSteps
 
 
 @pytest.fixture
@@ -33,3 +37,34 @@ def rows():
         for front in model.fronts_
         for row in front.rows
     ]
+
+
+@pytest.fixture
+def before_step(monkeypatch):
+    """Arranges for `action(steps)` to run before the steps with these numbers, from 0."""
+
+    def arrange(numbers, action):
+        real_step, calls = ClusterSteps.step, itertools.count()
+
+        def step(self, *arguments):
+            if next(calls) in numbers:
+                action(self)
+            return real_step(self, *arguments)
+
+        monkeypatch.setattr(ClusterSteps, "step", step)
+
+    return arrange
+
+
+@pytest.fixture
+def eventually():
+    """Tells whether a condition comes to hold soon."""
+
+    def wait(condition):
+        for _ in range(1500):
+            if condition():
+                return True
+            time.sleep(0.02)
+        return False
+
+    return wait

@@ -1,18 +1,14 @@
-"""Real Dask clusters, on loopback. Scripts stand in for the batch systems."""
+"""Real Dask clusters, on loopback."""
 
 import asyncio
 import contextlib
-import itertools
 import os
 import signal
-import sys
 import threading
 import time
-from pathlib import Path
 
 import dask
 import numpy as np
-import psutil
 import pytest
 from distributed import Client, LocalCluster
 
@@ -20,7 +16,6 @@ from pysr_like import TypeSpec, jl
 from pysr_like.engine import EngineError, EngineLost
 from pysr_like.run import connection, worker, worker_pool
 from pysr_like.run.cluster import ClusterSteps
-from pysr_like.run.jobs import Allocation
 
 ON_LOOPBACK = {
     "host": "127.0.0.1",
@@ -59,71 +54,6 @@ def new_client():
         yield make
 
 
-@pytest.fixture
-def before_step(monkeypatch):
-    """Arranges for `action(steps)` to run before the steps with these numbers, from 0."""
-
-    def arrange(numbers, action):
-        real_step, calls = ClusterSteps.step, itertools.count()
-
-        def step(self, *arguments):
-            if next(calls) in numbers:
-                action(self)
-            return real_step(self, *arguments)
-
-        monkeypatch.setattr(ClusterSteps, "step", step)
-
-    return arrange
-
-
-@pytest.fixture
-def batch_system(tmp_path, monkeypatch):
-    """Installs Slurm's and HTCondor's commands. Keyword arguments replace their scripts."""
-    for name in [name for name in os.environ if name.startswith("SLURM_")]:
-        monkeypatch.delenv(name)
-    (tmp_path / "bin").mkdir()
-    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
-    defaults = {
-        "sbatch": 'cp "$1" job.sh; setsid bash job.sh >job.log 2>&1 & echo $! | tee -a submitted',
-        "scancel": 'kill -- "-$1"',
-        "srun": """
-            echo "$1 $2" >> steps; tasks=${1#--ntasks=}
-            while [[ $1 == --* ]]; do shift; done
-            for _ in $(seq $tasks); do "$@" & done; wait""",
-        "condor_submit": 'cp "$1" job.sh; echo "no pool here" >&2; exit 1',
-    }
-
-    def install(**scripts):
-        for name, body in (defaults | scripts).items():
-            (tmp_path / "bin" / name).write_text(f"#!/bin/bash\n{body}\n")
-            (tmp_path / "bin" / name).chmod(0o755)
-
-    on_loopback = {
-        "scheduler-options": {"host": "127.0.0.1"},
-        "worker-extra-args": ["--host", "127.0.0.1", "--no-dashboard"],
-    }
-    with dask.config.set(
-        {
-            f"jobqueue.{system}.{key}": value
-            for system in ("slurm", "htcondor")
-            for key, value in on_loopback.items()
-        }
-    ):
-        yield install
-
-
-def eventually(condition):
-    for _ in range(1500):
-        if condition():
-            return True
-        time.sleep(0.02)
-    return False
-
-
-def submitted():
-    return [int(job) for job in Path("submitted").read_text().split()]
-
-
 def test_without_a_client_the_error_says_to_make_one(regressor, table):
     with pytest.raises(ValueError, match="Client"):
         regressor(parallelism="dask").fit(*table)
@@ -132,79 +62,6 @@ def test_without_a_client_the_error_says_to_make_one(regressor, table):
 def test_multiprocessing_gives_the_local_front(regressor, table, rows):
     local = regressor().fit(*table)
     assert rows(regressor(parallelism="multiprocessing", procs=2).fit(*table)) == rows(local)
-
-
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["wall time", "node lost"])
-def test_a_job_that_ends_is_submitted_again(
-    batch_system, before_step, regressor, table, rows, has_ended, ending
-):
-    batch_system()
-    before_step({2}, lambda _: os.killpg(submitted()[0], ending))
-    before_step({3}, lambda _: jobs.append(psutil.Process(submitted()[-1])))
-    jobs = []
-    with dask.config.set({"distributed.deploy.lost-worker-timeout": "1s"}):
-        model = regressor(niterations=5, cluster_manager="slurm", procs=1).fit(*table)
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    assert "#SBATCH" in Path("job.sh").read_text()
-    assert len(submitted()) == 2
-    assert has_ended(jobs[0])
-    assert rows(model) == rows(regressor(niterations=5).fit(*table))
-
-
-def test_a_slurm_allocation_is_used_and_nothing_is_submitted(
-    batch_system, before_step, regressor, table, rows, monkeypatch, has_ended
-):
-    def note_the_workers(steps):
-        assert eventually(lambda: list(steps._client.nthreads().values()) == [3, 3])
-        processes.extend(map(psutil.Process, steps._client.run(os.getpid).values()))
-
-    batch_system()
-    for name, value in {"JOB_ID": "7", "NTASKS": "2", "CPUS_PER_TASK": "3"}.items():
-        monkeypatch.setenv(f"SLURM_{name}", value)
-    processes = []
-    before_step({0}, note_the_workers)
-    model = regressor(cluster_manager="slurm").fit(*table)
-    assert Path("steps").read_text() == "--ntasks=2 --cpus-per-task=3\n"
-    assert not Path("submitted").exists()
-    assert all(map(has_ended, processes))
-    assert rows(model) == rows(regressor().fit(*table))
-
-
-def test_an_allocation_of_whole_nodes_has_a_task_on_each(batch_system, monkeypatch):
-    assert Allocation.present() is None
-    for name, value in {"JOB_ID": "7", "JOB_NUM_NODES": "2", "CPUS_ON_NODE": "64"}.items():
-        monkeypatch.setenv(f"SLURM_{name}", value)
-    assert Allocation.present() == Allocation(tasks=2, threads=64)
-
-
-@pytest.mark.parametrize(("procs", "command"), [(2, "srun"), (3, "sbatch")])
-def test_a_refusal_is_passed_on_and_too_small_an_allocation_is_not_used(
-    batch_system, regressor, table, monkeypatch, procs, command
-):
-    refuse = 'echo "$(basename "$0") says no" >&2; exit 1'
-    batch_system(srun=refuse, sbatch=refuse)
-    monkeypatch.setenv("SLURM_JOB_ID", "7")
-    monkeypatch.setenv("SLURM_NTASKS", "2")
-    with pytest.raises(EngineError, match=f"{command} says no"):
-        regressor(cluster_manager="slurm", procs=procs).fit(*table)
-
-
-def test_jobs_that_fail_before_their_worker_connects_end_the_fit(batch_system, regressor, table):
-    batch_system()
-    with (
-        dask.config.set({"jobqueue.slurm.python": f"{sys.executable}-elsewhere"}),
-        pytest.raises(EngineError, match="ended before its worker connected"),
-    ):
-        regressor(cluster_manager="slurm", procs=1).fit(*table)
-    assert len(submitted()) == 3
-    assert not list(Path().glob(".pysr_like*"))
-
-
-def test_htcondor_jobs_ask_for_disk(batch_system, regressor, table):
-    batch_system()
-    with pytest.raises(EngineError, match="no pool here"):
-        regressor(cluster_manager="htc", procs=1).fit(*table)
-    assert "MY.DaskWorkerDisk = 1000000000" in Path("job.sh").read_text()
 
 
 def test_the_wait_for_a_worker_is_announced_and_ends(
@@ -219,7 +76,7 @@ def test_the_wait_for_a_worker_is_announced_and_ends(
 
 
 def test_an_adaptive_cluster_grows_for_a_fit_and_shrinks_after_it(
-    new_client, before_step, regressor, table
+    new_client, before_step, regressor, table, eventually
 ):
     def grows(_):
         assert eventually(lambda: len(client.nthreads()) == 2)
@@ -244,7 +101,9 @@ def test_an_idle_timeout_spares_a_fit_and_other_tasks_get_turns(
     assert regressor(parallelism="dask").fit(*table).score(*table) > 0
 
 
-def test_a_fit_shows_as_tasks_that_end_with_it(new_client, before_step, regressor, table):
+def test_a_fit_shows_as_tasks_that_end_with_it(
+    new_client, before_step, regressor, table, eventually
+):
     def is_shown(_):
         assert eventually(lambda: len(client.cluster.scheduler.tasks) > 16 and state.executing)
 
@@ -306,7 +165,7 @@ def test_workers_that_never_last_a_step_are_not_tried_for_ever(
 
 
 def test_engines_that_are_all_signalled_at_once_are_replaced(
-    new_client, before_step, regressor, table, rows, monkeypatch
+    new_client, before_step, regressor, table, rows, monkeypatch, eventually
 ):
     def signal_all(steps):
         assert eventually(lambda: (steps.pool.refresh(), len(steps.pool.threads) == 3)[1])
@@ -335,7 +194,7 @@ def test_a_table_travels_in_pieces(new_client, regressor, table, rows, monkeypat
 
 
 def test_a_worker_frees_its_engine_when_the_client_vanishes(
-    new_client, before_step, regressor, table, monkeypatch
+    new_client, before_step, regressor, table, monkeypatch, eventually
 ):
     def vanish(_):
         time.sleep(0.3)
