@@ -37,6 +37,13 @@ def mixed_as_frame(X: Any) -> Any:
     return pd.DataFrame(list(map(list, X)), dtype=object)
 
 
+def in_column_order(table: Any, wanted: list[Any]) -> Any:
+    """A frame of just the `wanted` columns, in their order. Anything else is left as it is."""
+    labels = list(getattr(table, "columns", ()))
+    is_shuffled = labels != wanted and len(labels) == len(set(labels)) == len(wanted)
+    return table[wanted] if is_shuffled and set(labels) == set(wanted) else table
+
+
 def place(table: Any, argument: str, index: tuple[int, ...]) -> str:
     """Name a cell, counting from 0 as Python does."""
     row = index[0] if index else 0

@@ -98,6 +98,10 @@ class Equation:
         """The value on each row of ``X``; NaN where it is not defined or reads a blank."""
         return self.on_columns(_columns(X, self.vocabulary, self.variables), len(X))
 
+    def on_table(self, table: NDArray[Any]) -> NDArray[Any]:
+        """The values on a table that has been read, as the engine takes it."""
+        return self.on_columns(dict(enumerate(table.T)), len(table))
+
     def on_columns(self, columns: Mapping[int, NDArray[Any]], rows: int) -> NDArray[Any]:
         """The values, given a column for each of the `variables`."""
         vocabulary = self.vocabulary

@@ -1,22 +1,17 @@
 """Prediction intervals, from the core's figures for the scatter, the constants and the rivals."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri, stdtrit
 
 from .equation import Equation
 from .front import Front, Row
-
-Floats = NDArray[np.float64]
+from .propagation import Floats, variance_from_constants
 
 # A rival of less weight cannot move the ends of a usual interval.
 LEAST_WEIGHT = 0.005
 HALVINGS = 14
-# The constants' slopes are taken over this share of their errors, by the precision of the floats.
-STEPS = {"float64": 1e-3, "float32": 0.1}
 
 
 def weighed_forms(front: Front) -> tuple[list[Row], Floats]:
@@ -29,9 +24,9 @@ def weighed_forms(front: Front) -> tuple[list[Row], Floats]:
 
 
 def prediction_interval(
-    front: Front, position: int, X: Any, level: float, sigma: Floats | None = None
+    front: Front, position: int, X: Floats, level: float, sigma: Floats | None = None
 ) -> Floats:
-    """A low and a high for each row. Rivals count only for the most probable equation."""
+    """A low and a high for each row of the engine's `X`. Only the most probable row has rivals."""
     chosen, noise = front.row(position), front.conclusion.noise
     rows, weights = weighed_forms(front) if "mdl" in chosen else ([], np.ones(0))
     if not rows or rows[0]["tree"] != chosen["tree"]:
@@ -64,16 +59,14 @@ def noise_deviation(row: Row, predictions: Floats) -> Floats:
 
 
 def _spread(
-    front: Front, row: Row, X: Any, tail: float, sigma: Floats | None
+    front: Front, row: Row, X: Floats, tail: float, sigma: Floats | None
 ) -> tuple[Floats, Floats]:
     """One equation's predictions, and the scales of normals that have its Student's t's `tail`."""
     equation, noise = Equation(row["tree"], front.vocabulary), front.conclusion.noise
-    values, step = equation(X).astype(float), STEPS[np.dtype(front.vocabulary.dtype).name]
-    variances = (noise_deviation(row, values) if sigma is None else sigma) ** 2
-    for direction in np.transpose(row["covariance_root"]):
-        moves = (step * direction, -step * direction)
-        above, below = (equation.with_constants(equation.constants + move)(X) for move in moves)
-        variances = variances + ((above - below) / (2 * step)) ** 2
+    values = equation.on_table(X).astype(float)
+    deviations = noise_deviation(row, values)
+    variances = (deviations if sigma is None else sigma) ** 2
+    variances = variances + variance_from_constants(equation, row, X, deviations)
     is_known = noise is not None and noise.is_absolute
     widening = 1 if is_known else stdtrit(row["degrees_of_freedom"], tail) / ndtri(tail)
     return values, widening * np.sqrt(variances)

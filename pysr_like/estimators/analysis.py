@@ -86,7 +86,7 @@ class AnalysisMixin(ResultsMixin):
         columns, rows = read_columns(self._fitted, X, read)
         if np.size(y) != rows * len(picks):
             raise ValueError(f"y has shape {np.shape(y)}, which does not match {rows} rows of X.")
-        targets = iter(self._fitted.reader.targets(y, "y", rows).T)
+        targets = iter(self._fitted.reader.targets(self._fitted.by_output(y), "y", rows).T)
 
         def draw(front: Front, position: int, ax: Any) -> Any:
             target, shown = next(targets), front.equation(position).variables or [0]

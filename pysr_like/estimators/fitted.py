@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from ..data.blanks import Blanks
 from ..data.columns import Columns
+from ..data.frames import in_column_order
 from ..data.reader import Reader
 from ..data.units import Units
 from ..engine.schema import Compiled, Description, Findings, Language, TypeSource
@@ -53,6 +54,10 @@ class Fitted:
     @property
     def reader(self) -> Reader:
         return reader_for(self.description["type"])
+
+    def by_output(self, table: Any) -> Any:
+        """A frame whose columns are named as the outputs, in the outputs' order."""
+        return in_column_order(table, self.run.model.get("targets", []))
 
     def fronts(self, options: Options) -> list[Front]:
         model = self.run.model

@@ -9,6 +9,7 @@ from ..data.blank_rows import held_out_without_blanks, without_blanks
 from ..data.columns import Columns
 from ..data.dataset import Data
 from ..data.features import units_of
+from ..data.frames import in_column_order
 from ..data.reader import Reader, notice_other_order
 from ..data.units import Units
 from ..engine.needs import with_effects
@@ -202,14 +203,8 @@ def _by_position(inputs: Inputs, columns: Columns, outputs: int) -> Inputs:
 def _outputs_by_name(inputs: Inputs) -> Inputs:
     """Tables with the columns of `y` in another order are put in its order."""
     outputs = list(getattr(inputs.y, "columns", ()))
-
-    def in_order(table: Any) -> Any:
-        labels = list(getattr(table, "columns", ()))
-        is_shuffled = labels != outputs and len(labels) == len(set(labels)) == len(outputs)
-        return table[outputs] if is_shuffled and set(labels) == set(outputs) else table
-
-    tables = {name: in_order(getattr(inputs, name)) for name in ("y_val", "weights", "sigma")}
-    return replace(inputs, **tables)
+    names = ("y_val", "weights", "sigma")
+    return replace(inputs, **{n: in_column_order(getattr(inputs, n), outputs) for n in names})
 
 
 def _target_names(y: Any, outputs: int) -> list[str | None]:

@@ -1,5 +1,6 @@
 """The estimator for targets that equations give directly."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.base import MultiOutputMixin, RegressorMixin
 
 from .. import checks
+from ..data.blanks import complete_rows
 from ..data.reader import read_errors
 from ..report.tables import required_root
 from .base import SymbolicEstimator
@@ -98,15 +100,28 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         picks = self._picks(index)
         columns = read_columns(self._fitted, X, variables_of(with_rivals(picks)))
         table = picks[0][0].vocabulary.table_of(*columns)
+        sigma = self._fitted.by_output(sigma)
         errors = None if sigma is None else read_errors(sigma, (len(table), len(picks)))
         bounds = []
         for output, (front, position) in enumerate(picks):
             required_root(front.row(position), "A prediction interval")
             own = None if errors is None else errors[:, output]
             bounds.append(prediction_interval(front, position, table, level, own))
+            _notice_unbounded(bounds[-1], front.equation(position).on_table(table), own)
         return bounds[0] if len(bounds) == 1 else np.stack(bounds, axis=1)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R², averaged over outputs. With a `type_spec`, the share of the loss explained."""
         equations = self._chosen()
         return score(self, self._fitted, equations, X, y, sample_weight)
+
+
+def _notice_unbounded(bounds: NDArray[Any], values: NDArray[Any], sigma: Any) -> None:
+    is_open = complete_rows([values, sigma], len(values)) & ~np.isfinite(bounds).all(axis=1)
+    if is_open.any():
+        warnings.warn(
+            f"{is_open.sum()} of {len(values)} rows have no finite interval, since the data do not "
+            "pin down the equation's constants there. Take a simpler equation, by `index` or "
+            'model_selection="auto", or fit more rows.',
+            stacklevel=3,
+        )

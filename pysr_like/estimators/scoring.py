@@ -24,10 +24,10 @@ def score(
     options: Options, fitted: Fitted, equations: list[Equation], X: Any, y: Any, sample_weight: Any
 ) -> float:
     columns, rows = read_filled(fitted, X, variables_of(equations))
-    targets = fitted.reader.targets(y, "y", rows)
+    targets = fitted.reader.targets(fitted.by_output(y), "y", rows)
     if targets.shape[1] != len(equations):
         raise ValueError(f"`y` has {targets.shape[1]} outputs, and the model {len(equations)}.")
-    weights = read_weights(sample_weight, "sample_weight", targets.shape)
+    weights = read_weights(fitted.by_output(sample_weight), "sample_weight", targets.shape)
     notice_other_order(X, y=y, sample_weight=sample_weight)
     scores = []
     for k, equation in enumerate(equations):

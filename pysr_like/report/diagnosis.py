@@ -16,6 +16,8 @@ SPARE_NODES = 2
 # Below this correlation with their neighbours, residuals hardly change a constant's error.
 SERIOUS_PATTERN = 0.3
 VALIDATION_RISE = 1.5
+# A χ² that is less probable than this rejects the fit.
+REJECTING_CHANCE = 1e-3
 
 
 class Diagnosis(Mapping[str, str]):
@@ -45,7 +47,13 @@ def diagnose(front: Front, position: int) -> Diagnosis:
 def serious_findings(front: Front, position: int) -> list[str]:
     """Those that a printed model shows without being asked."""
     is_strong = front.row(position).get("pattern", 0) >= SERIOUS_PATTERN
-    checks = [_pattern] * is_strong + [_singularity, _few_rows, _loose_constants, _mixed_scales]
+    checks = [_pattern] * is_strong + [
+        _rejected,
+        _singularity,
+        _few_rows,
+        _loose_constants,
+        _mixed_scales,
+    ]
     return [text for check in checks if (text := check(front, position))]
 
 
@@ -57,6 +65,20 @@ def _pattern(front: Front, position: int) -> str | None:
         f"The residuals follow a pattern: those of nearby rows have a correlation of "
         f"{correlation:.2f}. Either the equation misses part of the law, or the errors are not "
         "independent, as in a time series. In both cases the standard errors are too small."
+    )
+
+
+def _rejected(front: Front, position: int) -> str | None:
+    from scipy.special import chdtrc
+
+    row = front.row(position)
+    chi2, freedom = row.get("chi2", 0), row.get("degrees_of_freedom", 0)
+    if freedom < 1 or not chdtrc(freedom, chi2) < REJECTING_CHANCE:
+        return None
+    return (
+        f"χ² rejects the fit (p < {REJECTING_CHANCE}): the residuals are "
+        f"{np.sqrt(chi2 / freedom):.3g} times as large as `sigma` says. Either the errors are "
+        "understated or the form is wrong. In both cases the standard errors are too small."
     )
 
 
@@ -160,6 +182,7 @@ def _shifted_zero(front: Front, position: int) -> str | None:
 
 _CHECKS: dict[str, Callable[[Front, int], str | None]] = {
     "pattern": _pattern,
+    "chi2": _rejected,
     "size_limit": _size_limit,
     "few_rows": _few_rows,
     "singularity": _singularity,

@@ -39,11 +39,11 @@ class _Fit:
         return noise is not None and noise.loss != "squared" and not noise.floor
 
     def values(self, table: Array) -> Array:
-        return self.front.equation(self.position)(table)
+        return self.front.equation(self.position).on_table(table)
 
 
 def plot_fit(front: Front, position: int, X: Array, y: Array, ax: Any) -> Any:
-    predicted = front.equation(position)(X)
+    predicted = front.equation(position).on_table(X)
     marks = _outliers(front, position, y, predicted)
     shown = np.sort(np.random.default_rng(0).permutation(len(y))[:MAX_POINTS])
     fit = _Fit(front, position, X[shown], y[shown], predicted[shown], marks[shown])
@@ -149,8 +149,7 @@ def _panel(fit: _Fit, column: int, ax: Any) -> None:
     _mark_outliers(fit, x, points, ax)
     units, undefined = fit.front.units, np.count_nonzero(np.isnan(fit.predicted))
     note = f"; undefined on {undefined} rows" if undefined else ""
-    name = fit.front.vocabulary.variable_names[column]
-    ax.set_xlabel(_label(name, units and units.X[column]) + note, parse_math=False)
+    ax.set_xlabel(_column_label(fit.front, column) + note, parse_math=False)
     ax.set_ylabel(_label(fit.front.conclusion.target, units and units.y[0]), parse_math=False)
 
 
@@ -225,6 +224,12 @@ def _spans_decades(values: Array) -> bool:
     if len(values) == 0 or values.min() <= 0:
         return False
     return bool(values.max() > LOG_RATIO * values.min() and values.max() > 8 * np.median(values))
+
+
+def _column_label(front: Front, column: int) -> str:
+    name, table = front.vocabulary.variable_names[column], front.vocabulary.table
+    clock = table and table.used_clocks[column]
+    return f"{name} ({clock})" if clock else _label(name, front.units and front.units.X[column])
 
 
 def _label(name: str, unit: Any) -> str:

@@ -180,3 +180,10 @@ def test_understated_errors_earn_no_terms(quick, X):
 def test_refusals(quick, X, options, given, message):
     with pytest.raises(ValueError, match=message):
         quick(**options).fit(X, X[:, 0], **given)
+
+
+@pytest.mark.parametrize(("sigma", "is_rejected"), [(0.1, False), (0.05, True)])
+def test_a_chi2_that_rejects_the_fit_is_a_serious_finding(quick, X, sigma, is_rejected):
+    y = 2.3 * X[:, 0] + np.random.default_rng(1).normal(0, 0.1, len(X))
+    model = quick(maxsize=3, niterations=1).fit(X, y, sigma=sigma)
+    assert ("chi2" in model.diagnose()) == ("Warning: χ² rejects" in repr(model)) == is_rejected

@@ -57,3 +57,13 @@ def test_titles_side_by_side_do_not_collide():
     model.plot_fit(X, y, ax=right)
     figure.canvas.draw()
     assert not left.title.get_window_extent().overlaps(right.title.get_window_extent())
+
+
+def test_targets_are_found_by_name_and_times_state_their_unit_and_origin():
+    X, days = pd.DataFrame({"date": pd.date_range("2024-03-01", periods=20)}), np.arange(20.0)
+    y = pd.DataFrame({"up": 2 * days, "down": 5 - days})
+    model = fitted(X, y)
+    for ax in model.plot_fit(X, y[["down", "up"]]):
+        np.testing.assert_array_equal(ax.collections[0].get_offsets()[:, 1], y[ax.get_ylabel()])
+        assert ax.figure.axes[1].get_xlabel() == "date (days since 2024-03-01)"
+    assert model.score(X, y[["down", "up"]]) == pytest.approx(1)
