@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .blanks import Blanks, complete_rows, filled, has_blanks, median, with_median
+from .categories import UNSEEN
 from .dataset import Data
 
 
@@ -77,4 +78,4 @@ def _fill(data: Data, variable: int, rows: NDArray[Any]) -> Any:
             f"The column {data.columns.used_names[variable]!r} of `X` is blank (NaN) in every row "
             "that is fitted. Drop the column."
         )
-    return value
+    return float(UNSEEN) if data.columns.used_categories[variable] else value

@@ -49,6 +49,10 @@ class Blanks:
         )
 
 
+def fill_text(fill: Any, is_categorical: bool) -> str:
+    return "the pooled level" if is_categorical else f"{fill:.6g}"
+
+
 def has_blanks(values: NDArray[Any] | None) -> bool:
     """The values of a `TypeSpec` are never blank: None or NaN may be one of them."""
     if values is None or values.dtype.kind not in "fc":

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from numbers import Integral
 from typing import Any
 
@@ -11,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import checks
+from .categories import Categories, coded
 from .frames import mixed_as_frame, series_as_frame
 from .times import Clock, counted
 
@@ -23,7 +25,7 @@ class Columns:
 
     Equations see only the columns at the positions `used`. `numbers` are the labels of a frame
     that had only integers for them. If some columns hold times, `clocks` has an entry for each
-    column. A variable is a position in `used`.
+    column, and so has `categories` if some hold labels. A variable is a position in `used`.
     """
 
     names: list[str]
@@ -31,11 +33,13 @@ class Columns:
     used: list[int]
     numbers: list[int] | None = None
     clocks: list[Clock | None] | None = None
+    categories: list[Categories | None] | None = None
 
     @classmethod
     def from_plain(cls, saved: dict[str, Any]) -> "Columns":
         clocks = [clock and Clock(**clock) for clock in saved.get("clocks") or ()]
-        return replace(cls(**saved), clocks=clocks or None)
+        categories = [levels and Categories(**levels) for levels in saved.get("categories") or ()]
+        return replace(cls(**saved), clocks=clocks or None, categories=categories or None)
 
     @classmethod
     def of(cls, X: Any, width: int, variable_names: Any = None) -> "Columns":
@@ -63,24 +67,47 @@ class Columns:
     def used_clocks(self) -> list[Clock | None]:
         return self._clocks_at(self.used)
 
+    @property
+    def used_categories(self) -> list[Categories | None]:
+        return self._categories_at(self.used)
+
+    def position_of(self, key: Any, argument: str) -> int:
+        """That of a column which an option gives by name or by position."""
+        if isinstance(key, Integral) and not isinstance(key, bool):
+            return checks.integer(f"a position in {argument}", key, 0, len(self.names) - 1)
+        if key not in self.names:
+            close = get_close_matches(str(key), self.names, n=1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"They are {self.names!r:.200}."
+            raise ValueError(f"`{argument}` names {key!r}, which is no column of `X`. {hint}")
+        return self.names.index(key)
+
+    def with_levels_in(self, X: Any, argument: str, convert: Convert) -> "Columns":
+        """With the labels that are new in another table added to the categories."""
+        if not self.categories:
+            return self
+        categories = list(self.categories)
+        for position, levels in enumerate(categories):
+            if levels is not None:
+                table = pd.DataFrame(self._cells(X, argument, convert, [position]))
+                levels.check_kind(table, 0, argument)
+                categories[position] = levels.with_levels_in(table.iloc[:, 0])
+        return replace(self, categories=categories)
+
     def only_used(self) -> "Columns":
         numbers = self.numbers and [self.numbers[position] for position in self.used]
         everything = list(range(len(self.used)))
-        return Columns(self.used_names, self.named, everything, numbers, self.used_clocks)
+        clocks, categories = self.used_clocks, self.used_categories
+        return Columns(self.used_names, self.named, everything, numbers, clocks, categories)
 
     def read(
         self, X: Any, argument: str, convert: Convert, variables: Sequence[int] | None = None
     ) -> NDArray[Any]:
         """Another table's `variables`, or all: by name if it has names, else by position."""
-        X = self._framed(X, argument)
         wanted = self.used if variables is None else [self.used[i] for i in variables]
-        labels = self._labels_in(X, argument, wanted)
-        if labels is None:
-            table = self._by_position(X, argument, convert, wanted)
-        else:
-            table = X if labels == _labels(X) else X[labels]
+        table = self._cells(X, argument, convert, wanted)
         if not wanted:
             return np.empty((len(X), 0))
+        table = coded(table, self._categories_at(wanted), argument)
         return convert(counted(table, self._clocks_at(wanted), argument), argument)
 
     def views(self, X: Any, argument: str, variables: Sequence[int]) -> list[NDArray[Any]] | None:
@@ -93,8 +120,8 @@ class Columns:
             views = [X[:, position] for position in wanted]
         else:
             return None
-        is_plain = not any(self._clocks_at(wanted)) and all(map(_is_exact_as_float, views))
-        return views if is_plain else None
+        is_converted = any(self._clocks_at(wanted)) or any(self._categories_at(wanted))
+        return views if not is_converted and all(map(_is_exact_as_float, views)) else None
 
     def in_order(self, given: Any, argument: str) -> Any:
         """Turn a dict or a Series by column name into a list. Anything else is left as it is."""
@@ -109,6 +136,16 @@ class Columns:
 
     def _clocks_at(self, positions: list[int]) -> list[Clock | None]:
         return [self.clocks[position] if self.clocks else None for position in positions]
+
+    def _categories_at(self, positions: list[int]) -> list[Categories | None]:
+        return [self.categories[position] if self.categories else None for position in positions]
+
+    def _cells(self, X: Any, argument: str, convert: Convert, wanted: list[int]) -> Any:
+        X = self._framed(X, argument)
+        labels = self._labels_in(X, argument, wanted)
+        if labels is None:
+            return self._by_position(X, argument, convert, wanted)
+        return X if labels == _labels(X) else X[labels]
 
     def _framed(self, X: Any, argument: str) -> Any:
         if isinstance(X, pd.Series) and X.index.dtype.kind == "O" and self.used_names[0] in X.index:

@@ -27,6 +27,8 @@ _ADVICE = {
     ),
 }
 DROP_IDENTIFIER = "drop the column, or make it the index with `set_index`"
+_NAME_CATEGORIES = "A column of `X` that holds categories can be named in `categorical_features`."
+IDENTIFYING_SHARE = 0.8
 
 
 def number_in(text: str) -> complex | None:
@@ -40,21 +42,35 @@ def number_in(text: str) -> complex | None:
 def advice(text: str, column: NDArray[Any]) -> str:
     """What to do about a cell that is not a number, judging by it and the rest of its column."""
     texts = [str(cell).strip() for cell in column[:1000]]
-    found = (fix for form, fix in _ADVICE.items() if re.fullmatch(form, text.strip()))
-    if fix := next(found, None):
-        return fix
+    if fix := _fix(text):
+        return f"{fix} {_NAME_CATEGORIES}"
     is_stray = 2 * sum(number_in(other) is not None for other in texts) > len(texts)
     if is_stray or re.fullmatch(_BLANK_MARK, text.strip()):
         return f"Correct it or, if it marks a blank, read the file with na_values=[{text!r:.60}]."
-    if len(set(texts)) == len(texts):
+    if identifies(len(set(texts)), len(texts)):
         return (
             f"If it is the row's identifier, {DROP_IDENTIFIER}. If it is a number, write it "
-            "plainly, as in -1234.5."
+            f"plainly, as in -1234.5. {_NAME_CATEGORIES}"
         )
-    return (
-        "Categories cannot be searched: drop the column, encode it as numbers, or describe it "
-        "with a `type_spec`."
-    )
+    return f"Drop the column, or write it as numbers. {_NAME_CATEGORIES}"
+
+
+def identifies(levels: int, rows: int) -> bool:
+    """Whether a column has nearly a level for each row, and so tells nothing of groups."""
+    return levels > IDENTIFYING_SHARE * rows
+
+
+def are_words(distinct: list[str]) -> bool:
+    """Whether most of a column's distinct cells are no numbers or times, however written."""
+    texts = [text for text in map(str.strip, distinct) if not re.fullmatch(_BLANK_MARK, text)]
+    # As in "<0.1" and "$5".
+    bare = [text.lstrip("<>≤≥=~≈$€£ ").replace("−", "-") for text in texts if text]
+    quantities = sum(number_in(text) is not None or bool(_fix(text)) for text in bare)
+    return 2 * quantities < len(bare)
+
+
+def _fix(text: str) -> str | None:
+    return next((fix for form, fix in _ADVICE.items() if re.fullmatch(form, text.strip())), None)
 
 
 def may_identify(column: NDArray[Any]) -> bool:

@@ -115,6 +115,8 @@ class Rules(TypedDict):
     complexity_of_constants: float
     complexity_of_variables: list[float]
     complexity_mapping: str | None
+    # For each column, its number of levels if it is categorical, and otherwise 0.
+    levels: list[int]
 
 
 class _Search(TypedDict):
@@ -147,6 +149,16 @@ class NoisePrior(TypedDict):
     absolute: bool
 
 
+class Requirement(TypedDict):
+    """Over the `box`, the value, or the slope along a `column`, stays from `low` to `high`."""
+
+    column: int | None
+    low: float
+    high: float
+    # The least and the greatest of each column.
+    box: list[list[float]]
+
+
 class Description(Language):
     """A whole problem but for its data."""
 
@@ -159,6 +171,9 @@ class Description(Language):
     search: Search
     early_stop: float | str | None
     units: Dimensions | None
+    # The one tree to fit, and the known shape. Versions before 0.4 saved neither.
+    formula: PlainTree | None
+    shape: list[Requirement] | None
 
 
 class CompiledOperator(TypedDict):
@@ -241,6 +256,9 @@ class Row(_Row, total=False):
     degrees_of_freedom: int
     scatter: Scatter
     covariance_root: list[list[float]]
+    # For each constant that varies by level, an entry for each level and then an unseen one.
+    level_errors: list[Any]
+    level_roots: list[Any]
 
 
 class Noise(TypedDict):
@@ -259,6 +277,8 @@ class Findings(TypedDict, total=False):
     rivals: list[Row]
     # The fit of each guess, or None if it has no value on some row.
     guesses: list[Row | None]
+    # The positions of the requirements of the shape that the data contradict.
+    objections: list[int]
 
 
 class State(TypedDict, total=False):

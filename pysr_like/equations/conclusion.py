@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..data.blanks import Blanks
-from ..engine.schema import Row
+from ..engine.schema import Requirement, Row
 from .noise import NoiseModel
 from .tree import Tree
 
@@ -23,6 +23,8 @@ class Conclusion:
     guesses: Sequence[tuple[Tree, Row | None]] = ()
     maxsize: int | None = None
     blanks: Blanks | None = None
+    # The parts of the known shape that the data contradict.
+    objections: Sequence[Requirement] = ()
 
     @property
     def is_outlier(self) -> NDArray[np.bool_] | None:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from .equation import Equation
-from .text import format_leaf, join_roots
-from .tree import Node, fold, is_constant
+from .text import join_roots, leaf_texts
+from .tree import Node, constant_places, fold
 
 _POWERS = {"square": "2", "cube": "3"}
 
@@ -44,15 +44,25 @@ _Sum = tuple[_Term, ...]
 
 
 def display(equation: Equation, constants: Sequence[str]) -> str:
-    """The equation with few brackets and signs, and with these texts for its constants."""
-    vocabulary, texts = equation.vocabulary, iter(constants)
+    """The equation with few brackets and signs, and with these texts for its constants.
+
+    One that varies by level has no one value, and keeps its name.
+    """
+    vocabulary, tree = equation.vocabulary, equation.tree
     if not vocabulary.is_numeric:
         return equation.text()
+    places = (p for node, p in zip(tree, constant_places(tree), strict=True) if node[0] != "f")
+    leaves = zip(places, leaf_texts(tree, vocabulary), strict=True)
 
     def leaf(node: Node) -> _Sum:
-        if not is_constant(node):
-            return _lone(_Factor(format_leaf(node, vocabulary)))
-        text = next(texts)
+        place, text = next(leaves)
+        if node[0] == "x":
+            return _lone(_Factor(text))
+        if place is None:
+            is_pi = np.dtype(vocabulary.dtype).type(node[1]) == np.pi
+            text = "pi" if is_pi else text.removesuffix(".0")
+        elif node[0] != "g":
+            text = constants[place]
         is_negative = text.startswith("-")
         return (_Term((_Factor(text[is_negative:], is_number=True),), (), is_negative),)
 
@@ -60,7 +70,7 @@ def display(equation: Equation, constants: Sequence[str]) -> str:
         is_ours = (name, len(arguments)) not in vocabulary.definitions
         return (is_ours and _in_algebra(name, arguments)) or _call(name, arguments)
 
-    return join_roots([_text(root) for root in fold(equation.tree, leaf, branch)], vocabulary)
+    return join_roots([_text(root) for root in fold(tree, leaf, branch)], vocabulary)
 
 
 def number_text(value: Any, digits: int) -> str:

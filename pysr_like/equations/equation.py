@@ -16,7 +16,7 @@ from .operators import Formula
 from .prediction import predict
 from .program import Program, compile_tree
 from .text import argument_name, format_tree
-from .tree import Tree, is_constant, split_forest
+from .tree import ByLevel, Node, Tree, constant_nodes, constant_places, split_forest
 from .vocabulary import Vocabulary
 
 
@@ -31,7 +31,10 @@ class Equation:
         return Equation, (self.tree, self.vocabulary)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Equation) and self.text() == other.text()
+        if not isinstance(other, Equation) or self.text() != other.text():
+            return False
+        # The text holds no tables.
+        return all(np.array_equal(self.values[i], other.values[i]) for i in self.by_level)
 
     def __hash__(self) -> int:
         return hash(self.text())
@@ -48,12 +51,35 @@ class Equation:
 
     @cached_property
     def constants(self) -> list[Any]:
-        """The fitted values, in the order in which the text shows them."""
-        return [node[1] for node in self.tree if is_constant(node)]
+        """The fitted values, in the order of the text. One that varies by level is pooled."""
+        return [node[1] for node in constant_nodes(self.tree)]
+
+    @cached_property
+    def by_level(self) -> dict[int, ByLevel]:
+        """The constants that vary by level, by their places among the `constants`."""
+        return {i: ByLevel(*n) for i, n in enumerate(constant_nodes(self.tree)) if n[0] == "g"}
+
+    @cached_property
+    def values(self) -> list[Any]:
+        """As `constants`, but one that varies is an array by code: pooled, then each level's."""
+        values = list(self.constants)
+        for place, constant in self.by_level.items():
+            levels = len(self.vocabulary.categories[constant.column].labels)
+            offsets = np.pad(constant.offsets, (1, levels - len(constant.offsets)))
+            values[place] = constant.pooled + offsets
+        return values
 
     def with_constants(self, values: Iterable[Any]) -> "Equation":
-        rest = iter(values)
-        tree = [[n[0], next(rest)] if is_constant(n) else n for n in self.tree]
+        """Takes `constants` or `values`. A new pooled value moves all its levels."""
+        given = list(values)
+
+        def refitted(node: Node, value: Any) -> Node:
+            if node[0] == "g" and np.ndim(value):
+                return ["g", value[0], *node[2:-1], value[1:] - value[0]]
+            return [node[0], value, *(node[2:] if node[0] in ("n", "g") else ())]
+
+        pairs = zip(self.tree, constant_places(self.tree), strict=True)
+        tree = [node if place is None else refitted(node, given[place]) for node, place in pairs]
         return Equation(tree, self.vocabulary)
 
     @property
@@ -120,7 +146,7 @@ class Equation:
     def in_numpy(self, columns: Mapping[int, NDArray[Any]], rows: int) -> tuple[NDArray[Any], bool]:
         """The values, and whether all are defined."""
         functions, dtype = self._numpy_functions, self.vocabulary.dtype
-        return predict(self.program, columns, rows, self.constants, functions, dtype)
+        return predict(self.program, columns, rows, self.values, functions, dtype)
 
     def julia_form(self) -> tuple[dict[str, Any], Tree] | None:
         """The description and the tree from which `jl` makes this equation an expression."""
@@ -144,17 +170,17 @@ class Equation:
         from ..export.symbolic import to_sympy
 
         self._require_formula()
-        return to_sympy(self.tree, self.constants, self.vocabulary)
+        return to_sympy(self.tree, self.values, self.vocabulary)
 
     def pytorch(self) -> Any:
         from ..export.torch_export import EquationModule
 
-        return EquationModule(self.text(), self.program, self.constants, self.vocabulary)
+        return EquationModule(self.text(), self.program, self.values, self.vocabulary)
 
     def jax(self) -> dict[str, Any]:
         from ..export.jax_export import to_jax
 
-        return to_jax(self.program, self.constants, self.vocabulary)
+        return to_jax(self.program, self.values, self.vocabulary)
 
     def _require_formula(self) -> None:
         if not self.vocabulary.has_formulas:

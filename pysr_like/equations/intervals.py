@@ -18,7 +18,8 @@ def weighed_forms(front: Front) -> tuple[list[Row], Floats]:
     """The most probable row and its rivals, and the probability of each among them."""
     rows: list[Row] = [min(front.rows, key=lambda row: row["mdl"]), *front.conclusion.rivals]
     # After `denoise`, the rows as measured may favour one of the rivals.
-    rows = sorted({str(row["tree"]): row for row in rows}.values(), key=lambda row: row["mdl"])
+    distinct = {Equation(row["tree"], front.vocabulary): row for row in rows}
+    rows = sorted(distinct.values(), key=lambda row: row["mdl"])
     odds = np.exp([rows[0]["mdl"] - row["mdl"] for row in rows])
     return rows, odds / odds.sum()
 
@@ -29,7 +30,7 @@ def prediction_interval(
     """A low and a high for each row of the engine's `X`. Only the most probable row has rivals."""
     chosen, noise = front.row(position), front.conclusion.noise
     rows, weights = weighed_forms(front) if "mdl" in chosen else ([], np.ones(0))
-    if not rows or rows[0]["tree"] != chosen["tree"]:
+    if not rows or Equation(rows[0]["tree"], front.vocabulary) != front.equation(position):
         rows, weights = [chosen], np.ones(1)
     if noise:
         # New rows have outliers too, which no interval holds.

@@ -10,7 +10,8 @@ from numpy.typing import DTypeLike
 class Namespace:
     """An array library, with NumPy's names and a few additions.
 
-    ``number`` converts a constant or a truth value to the working type.
+    ``number`` converts a constant or a truth value to the working type, and ``index`` whole
+    numbers to positions.
     """
 
     def __init__(self, library: Any, number: Callable[[Any], Any], **additions: Any):
@@ -25,11 +26,15 @@ class Namespace:
 _SPECIAL = ("erf", "erfc", "gamma")
 
 
+def _index(values: Any) -> Any:
+    return values.astype(int)
+
+
 def numpy_namespace(dtype: DTypeLike) -> Namespace:
     from scipy import special
 
     functions = {name: getattr(special, name) for name in _SPECIAL}
-    return Namespace(np, lambda value: np.asarray(value, dtype), **functions)
+    return Namespace(np, lambda value: np.asarray(value, dtype), index=_index, **functions)
 
 
 def jax_namespace(dtype: Any) -> Namespace:
@@ -37,7 +42,7 @@ def jax_namespace(dtype: Any) -> Namespace:
     from jax.scipy import special
 
     functions = {name: getattr(special, name) for name in _SPECIAL}
-    return Namespace(jnp, lambda value: jnp.asarray(value, dtype), **functions)
+    return Namespace(jnp, lambda value: jnp.asarray(value, dtype), index=_index, **functions)
 
 
 def torch_namespace(dtype: Any, device: Any) -> Namespace:
@@ -53,4 +58,4 @@ def torch_namespace(dtype: Any, device: Any) -> Namespace:
     def cbrt(x: Any) -> Any:
         return torch.sign(x) * torch.abs(x) ** (1 / 3)
 
-    return Namespace(torch, number, sign=torch.sgn, gamma=gamma, cbrt=cbrt)
+    return Namespace(torch, number, index=torch.Tensor.long, sign=torch.sgn, gamma=gamma, cbrt=cbrt)

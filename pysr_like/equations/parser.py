@@ -36,11 +36,14 @@ def parse(
         return _parse_template(source, vocabulary.template, vocabulary, any_builtin)
     if not isinstance(source, str):
         raise ValueError(f"An equation must be a string, not {type(source).__name__}.")
+    return Parser(source, vocabulary, variables_by_name(vocabulary), any_builtin).equation()
+
+
+def variables_by_name(vocabulary: Vocabulary) -> dict[str, int]:
     names = vocabulary.variable_names
     # PySR writes a name's spaces as underscores.
     variables = {name.replace(" ", "_"): i for i, name in enumerate(names)}
-    variables |= {name: i for i, name in enumerate(names)}
-    return _Parser(source, vocabulary, variables, any_builtin).equation()
+    return variables | {name: i for i, name in enumerate(names)}
 
 
 def _parse_template(
@@ -59,13 +62,13 @@ def _parse_template(
     tree: list[Node] = []
     for name, arity in template.expressions.items():
         arguments = {argument_name(i): i for i in range(arity)}
-        tree += _Parser(str(parts[name]), vocabulary, arguments, any_builtin).equation()
+        tree += Parser(str(parts[name]), vocabulary, arguments, any_builtin).equation()
     for name, length in template.parameters.items():
         if name not in parts and not vocabulary.is_numeric:
             raise ValueError(f"With a custom type, give the parameters {name!r} too.")
         given = parts.get(name, [1.0] * length)
         text = given if isinstance(given, str) else f"[{', '.join(map(str, given))}]"
-        values = _Parser(text, vocabulary, {}, any_builtin).vector()
+        values = Parser(text, vocabulary, {}, any_builtin).vector()
         if len(values) != length:
             raise ValueError(f"{name!r} must hold {length} constants; got {text:.200}.")
         tree += [["p", node[1]] if node[0] == "c" else node for node in values]
@@ -78,8 +81,11 @@ def _assignments(text: str) -> dict[str, str]:
     return {name.strip(): value for name, _, value in parts}
 
 
-class _Parser:
+class Parser:
     """Precedence climbing, which writes the postfix tree as it goes."""
+
+    # The kind of node that a written number becomes.
+    number_kind = "c"
 
     def __init__(
         self,
@@ -150,9 +156,7 @@ class _Parser:
 
     def operand(self, depth: int) -> None:
         token = self.take()
-        name = token.text
-        if token.kind == "quoted":
-            name = name[1:-1].replace("``", "`")
+        name = token.name
         if self.next.text == "(" and self.is_function(token):
             self.take()
             self.apply(token, name, self.items(")", depth))
@@ -164,7 +168,7 @@ class _Parser:
             if token.text == "-":
                 self.negate(token)
         elif token.kind in ("name", "quoted", "argument") and name in self.variables:
-            self.tree.append(["x", self.variables[name]])
+            self.variable(token)
         elif not self.vocabulary.is_numeric and token.kind not in ("quoted", "argument"):
             self.custom_constant(token)
         elif token.kind == "number":
@@ -172,10 +176,47 @@ class _Parser:
             self.number(token, complex(0, value) if name.endswith("im") else value)
         elif name in _NAMED_NUMBERS:
             self.number(token, _NAMED_NUMBERS[name])
+        elif token.kind == "name" and self.next.text == "[":
+            self.tree.append(["g", 1.0, self.name_id(token), self.index(), 0.0, []])
         else:
-            own_names = {column: name for name, column in self.variables.items()}
-            known = ", ".join(map(quote, own_names.values()))
-            self.fail(token, f"{name!r:.50} is not a variable (they are {known:.200})")
+            self.other_name(token)
+
+    def variable(self, token: Token) -> None:
+        column = self.variables[token.name]
+        if column in self.vocabulary.categories:
+            self.fail(
+                token,
+                f"{token.name!r:.50} holds categories, which are no numbers. A constant can vary "
+                f"by them, as in a[{token.text:.50}]",
+            )
+        self.tree.append(["x", column])
+
+    def index(self) -> int:
+        """The column in ``[Subject]``."""
+        self.take()
+        token = self.take()
+        if token.name not in self.variables:
+            self.not_a_variable(token)
+        if self.variables[token.name] not in self.vocabulary.categories:
+            self.fail(
+                token,
+                f"{token.name!r:.50} is not among the model's `categorical_features`. (A CSV file "
+                "lacks the levels' values: load the checkpoint.)",
+            )
+        self.expect("]")
+        return self.variables[token.name]
+
+    def name_id(self, token: Token) -> int | None:
+        """Outside a formula, the name of a constant means nothing."""
+        return None
+
+    def other_name(self, token: Token) -> None:
+        self.not_a_variable(token)
+
+    def not_a_variable(self, token: Token) -> NoReturn:
+        own_names = {column: name for name, column in self.variables.items()}
+        known = ", ".join(map(quote, own_names.values()))
+        self.fail(token, f"{token.name!r:.50} is not a variable (they are {known:.200})")
 
     def is_function(self, token: Token) -> bool:
         if self.vocabulary.is_numeric:
@@ -191,7 +232,7 @@ class _Parser:
             rounded = dtype.type(value).item()
         if not cmath.isfinite(rounded):
             self.fail(token, f"{token.text:.50} is too large for {dtype}")
-        self.tree.append(["c", rounded])
+        self.tree.append([self.number_kind, rounded])
 
     def custom_constant(self, first: Token) -> None:
         """Take a literal or a constructor call, such as ``Vec2([1.0, 2.0])``, whole."""
@@ -205,8 +246,8 @@ class _Parser:
 
     def negate(self, token: Token) -> None:
         kind, value, *_ = self.tree[-1]
-        if kind in ("c", "j"):
-            self.tree[-1] = [kind, -value if kind == "c" else f"-{value}"]
+        if kind in (self.number_kind, "j"):
+            self.tree[-1] = [kind, f"-{value}" if kind == "j" else -value]
         elif ("-", 1) in self.operators:
             self.apply(token, "-", 1)
         elif self.allows("neg", 1) or not self.vocabulary.is_numeric:

@@ -7,12 +7,11 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
-from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from .namespaces import Namespace
 from .operators import BUILTINS, LOOK_UP, Formula, Operator, is_builtin
-from .tree import Node, Tree, Value, fold, is_constant, split_forest
+from .tree import ByLevel, Node, Tree, Value, constant_places, fold, split_forest
 from .vocabulary import Vocabulary
 
 
@@ -21,10 +20,10 @@ class Step(NamedTuple):
 
     ``subject`` is a variable's column, a constant's place among the fitted values, a
     literal's value (a fixed number in the user's source), or an operator's name.
-    ``arguments`` are places of earlier steps.
+    ``arguments`` are places of earlier steps. A constant ``by_level`` has one, its column of codes.
     """
 
-    kind: Literal["variable", "constant", "literal", "builtin", "look_up", "opaque"]
+    kind: Literal["variable", "constant", "by_level", "literal", "builtin", "look_up", "opaque"]
     subject: Any
     arguments: tuple[int, ...] = ()
 
@@ -82,6 +81,10 @@ class Program:
                     return xp.number(column(step.subject))
                 case "constant":
                     return xp.number(constants[step.subject])
+                case "by_level":
+                    is_known = xp.isfinite(arguments[0])
+                    codes = xp.index(xp.where(is_known, arguments[0], 0))
+                    return xp.where(is_known, xp.number(constants[step.subject])[codes], math.nan)
                 case "literal":
                     return xp.number(step.subject)
                 case "opaque":
@@ -112,8 +115,10 @@ def compile_tree(tree: Tree, vocabulary: Vocabulary, keep: Collection[str] = ())
     """Compile a tree. User operators named in ``keep`` stay opaque."""
     places: dict[Step, int] = {}
     checked: set[int] = set()
-    numbers = count()
-    numbered = [("fitted", next(numbers)) if is_constant(n) else n for n in tree]
+    numbered = [
+        node if place is None else ("fitted", place, node)
+        for node, place in zip(tree, constant_places(tree), strict=True)
+    ]
     holes: dict[str, list[Node]] = {}
     vectors: dict[str, list[list[Node]]] = {}
 
@@ -122,6 +127,9 @@ def compile_tree(tree: Tree, vocabulary: Vocabulary, keep: Collection[str] = ())
 
     def write(body: Tree, inputs: Sequence[int], branch: Callable[[str, list[int]], int]) -> int:
         def leaf(node: Node) -> int:
+            if node[0] == "fitted" and node[2][0] == "g":
+                codes = emit(Step("variable", ByLevel(*node[2]).column))
+                return emit(Step("by_level", node[1], (codes,)))
             if node[0] != "x":
                 return emit(Step("constant" if node[0] == "fitted" else "literal", node[1]))
             return inputs[node[1]] if inputs else emit(Step("variable", node[1]))

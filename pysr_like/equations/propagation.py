@@ -26,15 +26,20 @@ def variance_from_constants(equation: Equation, row: Row, X: Floats, noise: Floa
 
 
 def _variances(equation: Equation, row: Row, X: Floats, noise: Floats) -> Floats:
-    centre, roots = equation.on_table(X).astype(float), np.array(row["covariance_root"])
+    centre = equation.on_table(X).astype(float)
+    shared = np.array(row["covariance_root"])
+    roots = list(shared)
+    for place, root in zip(equation.by_level, row.get("level_roots", ()), strict=True):
+        # The core has the unseen level last, and its code is the first.
+        roots[place] = np.roll(root, 1, axis=0)
 
     def change(direction: int, step: float) -> Floats:
-        pairs = zip(equation.constants, roots, strict=True)
+        pairs = zip(equation.values, roots, strict=True)
         moved = equation.with_constants(v + step * root[..., direction] for v, root in pairs)
         return np.asarray(moved.on_table(X) - centre)
 
     steps, variances = STEPS[np.dtype(equation.vocabulary.dtype).name], 0 * centre
-    for direction in range(np.shape(roots[0])[-1] if len(roots) else 0):
+    for direction in range(shared.shape[-1]):
         variances += _slopes(partial(change, direction), steps, noise) ** 2
     return variances
 

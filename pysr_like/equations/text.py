@@ -1,11 +1,12 @@
 """Equations as text, in PySR's layout: ``(cos(x3) * 2.5) + -0.5``."""
 
 import re
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .tree import Node, Tree, fold
+from .tree import ByLevel, Node, Tree, constant_nodes, constant_places, fold, name_id
 from .vocabulary import Vocabulary
 
 INFIX = ("+", "-", "*", "/", "^")
@@ -17,12 +18,43 @@ class _Piece(NamedTuple):
 
 
 def format_tree(tree: Tree, vocabulary: Vocabulary, digits: int | None = None) -> str:
-    """The tree's text. Without ``digits``, it parses back to the very same tree."""
+    """The tree's text. Without ``digits`` or levels, it parses back to the same values."""
+    texts = iter(leaf_texts(tree, vocabulary, digits))
+    roots = fold(tree, lambda _: _Piece(next(texts)), _branch)
+    return join_roots([piece.text for piece in roots], vocabulary)
 
-    def leaf(node: Node) -> _Piece:
-        return _Piece(format_leaf(node, vocabulary, digits))
 
-    return join_roots([piece.text for piece in fold(tree, leaf, _branch)], vocabulary)
+def leaf_texts(tree: Tree, vocabulary: Vocabulary, digits: int | None = None) -> list[str]:
+    """One for each leaf. A constant that varies by level stands as ``c1[column]``."""
+    names = constant_names(tree, vocabulary) if vocabulary.categories else []
+    return [
+        indexed_name(names[place], node, vocabulary)
+        if place is not None and node[0] == "g"
+        else format_leaf(node, vocabulary, digits)
+        for node, place in zip(tree, constant_places(tree), strict=True)
+        if node[0] != "f"
+    ]
+
+
+def constant_names(tree: Tree, vocabulary: Vocabulary) -> list[str]:
+    """A formula's own, a template's `p[1]`, or else `c1`, `c2` and so on, but for those taken."""
+    vectors = vocabulary.template.parameters if vocabulary.template else {}
+    parameters = (f"{name}[{i + 1}]" for name, length in vectors.items() for i in range(length))
+    taken = {*vocabulary.variable_names, *vocabulary.constant_names}
+    free = (f"c{n}" for n in count(1) if f"c{n}" not in taken)
+    return [
+        next(parameters if node[0] == "p" else free)
+        if name_id(node) is None
+        else vocabulary.constant_names[node[2]]
+        for node in constant_nodes(tree)
+    ]
+
+
+def indexed_name(name: str, node: Node, vocabulary: Vocabulary) -> str:
+    """A constant's name, with the column by whose levels it varies, if there is one."""
+    if node[0] != "g":
+        return name
+    return f"{name}[{quote(vocabulary.variable_names[ByLevel(*node).column])}]"
 
 
 def join_roots(roots: list[str], vocabulary: Vocabulary) -> str:

@@ -25,6 +25,11 @@ class Token(NamedTuple):
     start: int
 
     @property
+    def name(self) -> str:
+        """The text, without the backticks of a quoted name."""
+        return self.text[1:-1].replace("``", "`") if self.kind == "quoted" else self.text
+
+    @property
     def end(self) -> int:
         return self.start + len(self.text)
 

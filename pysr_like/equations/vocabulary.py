@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ..data.categories import Categories
 from ..data.columns import Columns
 from .tree import Signature, Tree, Value
 
@@ -59,6 +60,8 @@ class Vocabulary:
         The engine's description of the type, the operators and the template.
     table
         The columns of the user's table, if the equations come from one.
+    constant_names
+        The names of a formula's constants, by their ids.
     """
 
     variable_names: Sequence[str]
@@ -73,6 +76,14 @@ class Vocabulary:
     torch_mappings: Mapping[Any, Any] | None = None
     jax_mappings: Mapping[Any, Any] | None = None
     table: Columns | None = None
+    constant_names: Sequence[str] = ()
+
+    @property
+    def categories(self) -> dict[int, Categories]:
+        """Those of each categorical variable."""
+        if not (self.table and self.table.categories):
+            return {}
+        return {i: levels for i, levels in enumerate(self.table.used_categories) if levels}
 
     @property
     def is_numeric(self) -> bool:

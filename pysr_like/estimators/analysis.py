@@ -7,7 +7,7 @@ import numpy as np
 
 from ..data.blanks import complete_rows, with_median
 from ..equations import Front
-from ..report import tables
+from ..report import constant_tables, tables
 from ..report.diagnosis import diagnose
 from ..report.notebook import front_html
 from .fitted import Fitted
@@ -41,6 +41,12 @@ class AnalysisMixin(ResultsMixin):
         """A table of the `guesses`, each with its constants fitted, whether or not it is a row."""
         return self._each_front(tables.guesses)
 
+    @property
+    def categories_(self) -> dict[str, list[Any]]:
+        """The labels of each categorical column, by its name."""
+        words = self._fronts()[0].vocabulary
+        return {words.variable_names[i]: list(c.labels) for i, c in words.categories.items()}
+
     def alternatives(self) -> Any:
         """The most probable equation, and the forms that the data can hardly tell from it.
 
@@ -54,13 +60,14 @@ class AnalysisMixin(ResultsMixin):
         The errors are those of least squares under the fit's noise, taking the equation's form as
         true. ``best_fit`` differs from ``value`` where the search has rounded that to a simple
         number. ``low_95`` and ``high_95`` bound its confidence interval, which with few rows is
-        over two errors wide on each side.
+        over two errors wide on each side. A constant that varies by level has a row for its pooled
+        value, and then one for each ``level``.
         """
-        return self._each(index, self._with_units(tables.constants))
+        return self._each(index, self._with_units(constant_tables.constants))
 
     def covariance(self, index: Index = None) -> Any:
         """The covariance of the chosen equation's constants, labelled by their names."""
-        return self._each(index, tables.covariance)
+        return self._each(index, constant_tables.covariance)
 
     def diagnose(self, index: Index = None) -> Any:
         """Reasons to doubt the chosen equation, in plain words."""

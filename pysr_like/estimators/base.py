@@ -19,6 +19,7 @@ from ..options.run import run_settings
 from ..pysr_compat.attributes import PySRAttributes
 from ..pysr_compat.inert import notice_inert
 from ..pysr_compat.keywords import present_keywords
+from ..report.objections import objection
 from ..report.table_notes import filled_warning
 from ..run import Checkpoint, Settings, guard_against_interrupts, load_checkpoint, own_folder
 from . import saving
@@ -61,8 +62,8 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
         Parameters
         ----------
         X, y : array, list, Series or DataFrame
-            A row for each sample. A 2D `y` gets one search for each column. `X` may hold dates and
-            durations, and both may have blanks: `print(model)` says how they were read.
+            A row for each sample. A 2D `y` gets one search for each column. `X` may hold labels,
+            dates and durations, and both may have blanks: `print(model)` says how they were read.
         Xresampled : array, optional
             With `denoise`, the rows at which the smoothed target is searched.
         weights : array, optional
@@ -105,9 +106,10 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
             self.logger_ = settings.logger
         if failure is not None:
             raise failure
-        for front in self.fronts_ if fitted.blanks else ():
-            pick = self._pick_if_any(front)
-            if pick is not None and (warning := filled_warning(front, pick)):
+        for front in self.fronts_:
+            pick = self._pick_if_any(front) if fitted.blanks else None
+            filled = None if pick is None else filled_warning(front, pick)
+            for warning in filter(None, [filled, objection(front)]):
                 warnings.warn(warning, stacklevel=2)
         return self
 

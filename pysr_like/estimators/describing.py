@@ -63,11 +63,17 @@ def describe_problem(
         "python_loss": python_loss,
         "noise": describe_noise(options, is_real, has_sigma, bool(options.denoise)),
         "weighted": weighted,
-        "rules": describe_rules(options, vocabulary.operators, used_costs),
+        "rules": describe_rules(options, vocabulary.operators, used_costs, level_counts(columns)),
         "search": search,
         "early_stop": describe_early_stop(options),
         "units": _describe_units(options, language, units),
+        "formula": None,
+        "shape": None,
     }
+
+
+def level_counts(columns: Columns) -> list[int]:
+    return [len(levels.labels) if levels else 0 for levels in columns.used_categories]
 
 
 def _describe_units(options: Options, language: Language, units: Units | None) -> Dimensions | None:

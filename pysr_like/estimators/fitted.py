@@ -1,6 +1,8 @@
 """A finished fit, as plain data, and the equations that it stands for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -30,8 +32,8 @@ DTYPES = {
 class Fitted:
     """`run.model` holds `columns`, `compiled`, `X_units`, `y_units` and `parameters`.
 
-    From version 0.4 it also holds the names of the `targets`, the trees of the `guesses`, and what
-    was done about `blanks`.
+    From version 0.4 it also holds the names of the `targets`, the trees of the `guesses`, what
+    was done about `blanks`, and a formula's `constant_names`.
     """
 
     run: Checkpoint
@@ -42,7 +44,7 @@ class Fitted:
     def description(self) -> Description:
         return cast(Description, self.run.description)
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return Columns.from_plain(self.run.model["columns"])
 
@@ -61,7 +63,8 @@ class Fitted:
 
     def fronts(self, options: Options) -> list[Front]:
         model = self.run.model
-        words = vocabulary(self.description, model["compiled"], self.columns, options)
+        names = model.get("constant_names", ())
+        words = vocabulary(self.description, model["compiled"], self.columns, options, names)
         units = Units.saved(
             model["X_units"], model["y_units"], len(self.columns.names), len(self.run.fronts)
         )
@@ -84,6 +87,7 @@ class Fitted:
         findings = run.findings[output] if run.findings else Findings()
         named = run.model.get("targets", [None] * outputs)[output]
         given = run.model.get("guesses", [[]] * outputs)[output]
+        shape = self.description.get("shape") or []
         return Conclusion(
             target=named or (f"y{output}" if outputs > 1 else "y"),
             noise=NoiseModel.of(self.description, findings.get("noise")),
@@ -91,6 +95,7 @@ class Fitted:
             guesses=list(zip(given, findings.get("guesses", []), strict=False)),
             maxsize=self.description["rules"]["maxsize"],
             blanks=self.blanks and self.blanks.for_output(output),
+            objections=[shape[i] for i in findings.get("objections", ())],
         )
 
 
@@ -104,7 +109,11 @@ def remote(description: Language, options: Options) -> Remote:
 
 
 def vocabulary(
-    description: Language, compiled: Compiled, columns: Columns, options: Options
+    description: Language,
+    compiled: Compiled,
+    columns: Columns,
+    options: Options,
+    constant_names: Sequence[str] = (),
 ) -> Vocabulary:
     operators, spec, template = compiled["operators"], description["template"], None
     if spec is not None and compiled["template"] is not None:
@@ -120,6 +129,7 @@ def vocabulary(
         dtype=DTYPES[description["numbers"]],
         columns=None if len(columns.used) == len(columns.names) else columns.used,
         table=columns,
+        constant_names=constant_names,
         template=template,
         evaluate=julia.predict,
         language={**julia.language, "journal": []},

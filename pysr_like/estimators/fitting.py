@@ -1,6 +1,5 @@
 """One call of `fit`: check everything, run the search, and keep its result as plain data."""
 
-import warnings
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -10,31 +9,32 @@ from ..data.columns import Columns
 from ..data.dataset import Data
 from ..data.features import units_of
 from ..data.frames import in_column_order
+from ..data.label_columns import LabelColumns
 from ..data.reader import Reader, notice_other_order
 from ..data.units import Units
 from ..engine.needs import with_effects
-from ..engine.schema import Description, Language, Output, State, Task, is_objective
+from ..engine.schema import is_objective
 from ..equations import Equation, check_selection
+from ..equations.formula import names_in, read_formula
 from ..options import Options
+from ..options.combinations import WITH_A_FORMULA, WITH_A_SHAPE, WITH_CATEGORIES, obstacle, refuse
 from ..options.data import check_squares, read_data, select_columns, smooth
 from ..options.julia_values import with_sources
 from ..options.language import describe_type
 from ..options.loss import LOSSES
+from ..options.shape import SHAPES, describe_shape
 from ..run import Checkpoint, Settings, search
 from ..run.stepping import OVERRUN_SECONDS
 from .definitions import needed_definitions
 from .describing import describe_language, describe_problem
+from .empty_fronts import notice_no_match, require_equations
 from .fitted import Fitted, reader_for, vocabulary
+from .formulas import with_room_for
 from .guesses import guess_trees
 from .remote import Remote
 from .saving import plain_parameters
-
-_FIXED_BY_A_WARM_START = {
-    "numbers": "`precision`, or between real and complex data",
-    "type": "`type_spec`",
-    "operators": "the operators",
-    "template": "`expression_spec`",
-}
+from .task import task_of
+from .warm_start import check_same_language, with_earlier_columns
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,6 @@ def run_fit(
     units = Units.parse(inputs.X_units, inputs.y_units, len(columns.names), outputs)
 
     language = describe_language(options, data.X.dtype, columns)
-    if earlier is not None:
-        _check_same_language(language, earlier.description)
     inherited = with_effects(earlier.description["journal"] if earlier else [], settings.threads)
     language["journal"] = needed_definitions(language, inherited, settings.threads)
     limit = settings.timeout_in_seconds
@@ -90,13 +88,24 @@ def run_fit(
         units=units and units.select(columns.used),
         complexity_of_variables=inputs.complexity_of_variables,
     )
+    description["shape"] = describe_shape(options, data)
+    targets = _target_names(inputs.y, outputs)
+    if options.formula is not None:
+        formula = read_formula("formula", options.formula, words, targets)
+        description, compiled = with_room_for([formula], "formula", description, compiled)
+        description["formula"] = formula.tree
+        words = vocabulary(description, compiled, columns, options, formula.names)
+        targets = [targets[0] or formula.target] if outputs == 1 else targets
+    if earlier is not None:
+        check_same_language(description, earlier.description)
     description["journal"] = needed_definitions(description, inherited, settings.threads)
     has_residuals = words.is_numeric and not is_objective(description["loss"])
     check_selection(options.model_selection, validation is not None, has_residuals)
     model: dict[str, Any] = {
         "columns": asdict(columns),
         "blanks": data.blanks and asdict(data.blanks),
-        "targets": _target_names(inputs.y, outputs),
+        "targets": targets,
+        "constant_names": list(words.constant_names),
         "compiled": compiled,
         "X_units": _unit_texts(inputs.X_units),
         "y_units": _unit_texts(inputs.y_units),
@@ -111,47 +120,19 @@ def run_fit(
         for trees, rows in zip(guesses, earlier.run.fronts, strict=True):
             trees += [row["tree"] for row in rows]
     result = search(
-        _task(description, data, validation, guesses, states, settings.seed),
+        task_of(description, data, validation, guesses, states, settings.seed),
         settings,
         write=lambda _, tree: str(Equation(tree, words)),
         show=lambda _, tree: Equation(tree, words).text(options.print_precision),
         model=model,
     )
     if not result.interrupted and result.failure is None:
-        _require_equations(result.fronts, description, settings)
+        require_equations(result.fronts, description, settings)
     if description["type"] and not description["loss"]:
-        _notice_no_match(result.fronts)
+        notice_no_match(result.fronts)
     saved = {**description, "journal": list(description["journal"])}
     run = Checkpoint(model, saved, result.fronts, result.states, result.findings)
     return Fitted(run, settings.folder, result.interrupted), result.failure
-
-
-def _task(
-    description: Description,
-    data: Data,
-    validation: Data | None,
-    guesses: list[list[Any]],
-    states: list[State] | None,
-    seed: int,
-) -> Task:
-    def output(k: int) -> Output:
-        return {
-            "y": data.y[:, k],
-            "weights": _column(data.weights, k),
-            "y_val": _column(validation and validation.y, k),
-            "y_measured": _column(data.measured and data.measured.y, k),
-            "guesses": guesses[k],
-            "state": states[k] if states else None,
-        }
-
-    return {
-        "description": description,
-        "X": data.X,
-        "X_val": validation and validation.X,
-        "X_measured": data.measured and data.measured.X,
-        "outputs": [output(k) for k in range(data.y.shape[1])],
-        "seed": seed % 2**63,
-    }
 
 
 def _training_data(
@@ -166,17 +147,37 @@ def _training_data(
         inputs.variable_names,
         inputs.X_units,
         earlier.columns if earlier else None,
+        _label_columns(options, earlier),
     )
+    _refuse_combinations(options, data)
     if earlier is not None:
-        _check_same_table(data, earlier)
-        if not data.columns.named or (
-            data.columns.numbers and data.columns.numbers == earlier.columns.numbers
-        ):
-            data = replace(data, columns=replace(earlier.columns, used=data.columns.used))
+        data = with_earlier_columns(data, earlier)
     data = select_columns(options, data, seed, earlier.columns.used if earlier else None)
     data = without_blanks(data)
     _refuse_stand_ins(options, data)
     return smooth(options, data, reader, inputs.Xresampled, seed)
+
+
+def _label_columns(options: Options, earlier: Fitted | None) -> LabelColumns:
+    """Truth values stay numbers where labels would be refused, or an earlier fit read them so."""
+    prefers_numbers = earlier is not None or obstacle(options, WITH_CATEGORIES) is not None
+    labelled = LabelColumns(
+        options.categorical_features, *names_in(options.formula), prefers_numbers
+    )
+    if options.type_spec is not None and labelled.names_any and options.formula is None:
+        refuse("`categorical_features`", options, WITH_CATEGORIES, object)
+    return labelled
+
+
+def _refuse_combinations(options: Options, data: Data) -> None:
+    if options.formula is not None:
+        refuse("`formula`", options, WITH_A_FORMULA, data.X.dtype)
+    for name in (name for name in SHAPES if getattr(options, name) is not None):
+        refuse(f"`{name}`", options, WITH_A_SHAPE, data.X.dtype)
+    for name, levels in zip(data.columns.names, data.columns.categories or (), strict=False):
+        if levels:
+            fix = "Leave that out, drop the column, or write it as numbers."
+            refuse(f"The categorical column {name!r}", options, WITH_CATEGORIES, data.X.dtype, fix)
 
 
 def _refuse_stand_ins(options: Options, data: Data) -> None:
@@ -212,44 +213,6 @@ def _target_names(y: Any, outputs: int) -> list[str | None]:
     return [label if isinstance(label, str) and label else None for label in labels]
 
 
-def _require_equations(fronts: list[Any], description: Description, settings: Settings) -> None:
-    empty = [output for output, rows in enumerate(fronts) if not rows]
-    if not empty:
-        return
-    rules, causes = description["rules"], []
-    if description["units"]:
-        causes.append(
-            "The operators may be unable to turn `X_units` into `y_units`: add one that can, such "
-            "as `*`, `/` or `sqrt`, raise `maxsize`, or set dimensionless_constants_only=False."
-        )
-    if rules["constraints"] or rules["nested_constraints"] or rules["complexity_mapping"]:
-        causes.append(
-            "`constraints`, `nested_constraints` or `complexity_mapping` may allow none within "
-            "`maxsize`: loosen them."
-        )
-    if description["template"]:
-        causes.append("The template may have no value on some row: guard its `log`, `sqrt` or `/`.")
-    if description["loss"] or not causes:
-        argument = description["loss"]["argument"] if description["loss"] else "elementwise_loss"
-        causes.append(
-            f"The loss may never be finite: `{argument}` must give a number for a constant or a "
-            "lone column, even if that is a large penalty."
-        )
-    if settings.niterations == 0 or settings.max_evals or settings.timeout_in_seconds is not None:
-        causes.append("Or the search was too short: raise its limits.")
-    which = f" for the outputs {empty}" if len(fronts) > 1 else ""
-    raise ValueError(" ".join([f"The search found no valid equation{which}.", *causes]))
-
-
-def _notice_no_match(fronts: list[Any]) -> None:
-    if any(rows and rows[-1]["loss"] == 1 for rows in fronts):
-        warnings.warn(
-            "No equation matched any row exactly, which is all that the default loss of a "
-            "`type_spec` rewards. Give an `elementwise_loss` that measures how near it came.",
-            stacklevel=4,
-        )
-
-
 def _validation_data(inputs: Inputs, reader: Reader, data: Data) -> Data | None:
     if inputs.X_val is None and inputs.y_val is None:
         return None
@@ -263,38 +226,6 @@ def _validation_data(inputs: Inputs, reader: Reader, data: Data) -> Data | None:
     if "c" in (X.dtype.kind, y.dtype.kind) and data.X.dtype.kind != "c":
         raise ValueError("`X_val` and `y_val` must be real, as `X` and `y` are.")
     return Data(data.columns, X.astype(data.X.dtype), y.astype(data.y.dtype), None)
-
-
-def _check_same_table(data: Data, earlier: Fitted) -> None:
-    old, new = earlier.columns, data.columns
-    if len(old.names) != len(new.names) or (old.named and new.named and old.names != new.names):
-        raise _cannot_resume(f"the columns of `X`, or their order (they were {old.names!r:.200})")
-    if old.clocks != new.clocks:
-        raise _cannot_resume("which columns of `X` hold dates or durations, or their kind or unit")
-    if data.y.shape[1] != len(earlier.run.fronts):
-        raise _cannot_resume("the number of outputs")
-
-
-def _check_same_language(language: Language, earlier: Language) -> None:
-    def essence(description: Language, key: str) -> Any:
-        if key == "operators":
-            return sorted((entry["source"], entry["arity"]) for entry in description["operators"])
-        return description.get(key)
-
-    for key, what in _FIXED_BY_A_WARM_START.items():
-        if essence(language, key) != essence(earlier, key):
-            raise _cannot_resume(what)
-
-
-def _cannot_resume(what: str) -> ValueError:
-    return ValueError(
-        f"Cannot warm-start after changing {what}. Set warm_start=False, and pass the equations "
-        "worth keeping as `guesses`."
-    )
-
-
-def _column(table: Any, output: int) -> Any:
-    return None if table is None else table[:, output]
 
 
 def _unit_texts(units: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.blanks import filled, has_blanks
+from ..data.blanks import fill_text, filled, has_blanks
 from ..equations import Equation, Front
 from .fitted import Fitted
 
@@ -57,10 +57,11 @@ def read_filled(fitted: Fitted, X: Any, variables: Sequence[int]) -> tuple[ByVar
     for variable, column in columns.items():
         if fills and fills[variable] is not None and has_blanks(column):
             blank = np.flatnonzero(np.isnan(column))
+            fill = fill_text(fills[variable], bool(fitted.columns.used_categories[variable]))
             warnings.warn(
                 f"`X` is blank in the column {fitted.columns.used_names[variable]!r} in "
                 f"{len(blank)} of {rows} rows, first in row {blank[0]}. As in the fit, "
-                f"{fills[variable]:.6g} is used there, so those predictions are rough.",
+                f"{fill} is used there, so those predictions are rough.",
                 stacklevel=4,
             )
             columns[variable] = filled(column, [fills[variable]])

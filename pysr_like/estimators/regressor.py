@@ -9,19 +9,21 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 
 from .. import checks
 from ..data.blanks import complete_rows
+from ..data.categories import by_code
 from ..data.reader import read_errors
-from ..report.tables import required_root
+from ..report.constant_tables import required_root
 from .base import SymbolicEstimator
+from .comparing import compare
 from .new_tables import read_columns, read_filled, variables_of, with_rivals
 from .predicting import predict
-from .results import Index
+from .results import Index, unwrap
 from .scoring import score
 
 
 class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
     """Symbolic regression: finds the equations behind a table.
 
-    Every parameter but `noise` has the name that it has in PySR. docs/api.md lists them all.
+    A parameter that PySR has keeps its name. docs/api.md lists them all.
 
     Parameters
     ----------
@@ -34,6 +36,15 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
     binary_operators, unary_operators : list of str
         Names, such as "cos", or Julia definitions, such as "sq(x) = x^2". The default is
         `+ - * /`. `operators={arity: [...]}` takes any arity.
+    categorical_features : list, default="from_dtype"
+        Columns of labels, by whose levels any constant may vary: names, positions or a mask.
+        Columns of text, truth values and pandas' categories need no naming.
+    formula : str
+        Fit the named constants of this formula, such as "Vm * conc / (K[group] + conc)", in place
+        of a search.
+    monotonic_cst, bounds, passes_through, domain
+        A shape that every equation keeps: {"dose": -1}, (0, 1), [({"dose": 0}, 1)], and
+        {"dose": (0, 100)} for a wider range than the data's.
     elementwise_loss, loss_function : str or callable
         The loss of one row, or of a whole equation. The default is the squared error.
     maxsize : int, default=30
@@ -59,6 +70,8 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         The noise that the equations were fitted under.
     outliers_ : array of bool
         For each row of the table, whether it was left out as an outlier.
+    categories_ : dict
+        The labels of each categorical column.
     interrupted_ : bool
         Whether Ctrl-C ended the search.
     """
@@ -78,10 +91,22 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         return predict(self._fitted, equations, X)
 
     def to_numbers(self, X: Any) -> NDArray[Any]:
-        """A table as the exports take it: with times counted, and blanks as in `predict`."""
+        """A table as the exports take it: times and labels as numbers, blanks as in `predict`."""
         vocabulary = self._fronts()[0].vocabulary
         variables = range(len(vocabulary.variable_names))
-        return vocabulary.table_of(*read_filled(self._fitted, X, variables))
+        columns, rows = read_filled(self._fitted, X, variables)
+        for variable, categories in vocabulary.categories.items():
+            columns[variable] = by_code(categories.numbers, columns[variable])
+        return vocabulary.table_of(columns, rows)
+
+    def compare(self, formulas: Any, X: Any, y: Any, weights: Any = None, sigma: Any = None) -> Any:
+        """Rank `formulas`, a list or a dict by name, beside the chosen equation.
+
+        All are fitted to this table under one model of noise. The table is sorted by `mdl`, and
+        `weight` is the probability of each among them. The model stays as it is.
+        """
+        picks = self._chosen()
+        return unwrap(compare(self, self._fitted, picks, formulas, X, y, weights, sigma))
 
     def predict_interval(
         self, X: Any, level: float = 0.95, index: Index = None, *, sigma: Any = None

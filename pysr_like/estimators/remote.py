@@ -1,5 +1,6 @@
 """What we ask of Julia about a problem, apart from searching it."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..data.cells import as_objects, plain_table
 from ..engine import lease
-from ..engine.schema import Compiled, Constant, Description, Language, UnitExponents
+from ..engine.schema import Compiled, Constant, Description, Findings, Language, Task, UnitExponents
 from ..equations.tree import Tree
 from .definitions import held_definitions, needed_definitions
 
@@ -60,6 +61,11 @@ class Remote:
         if weights is None and cast(Description, self.description)["weighted"]:
             weights = np.ones(len(y))
         return list(self._call("losses", self.description, trees=trees, X=X, y=y, weights=weights))
+
+    def compare(self, task: Task, formulas: list[Any]) -> list[Findings]:
+        """For each output, the fits of its guesses and then of the formulas, under one noise."""
+        fields: dict[str, Any] = {**task, "formulas": formulas, "seconds": math.inf}
+        return list(self._call("compare", **fields))
 
     @property
     def language(self) -> Language:

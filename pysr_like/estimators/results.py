@@ -36,7 +36,7 @@ class ResultsMixin:
         """The table of equations by rising complexity, or None before a fit."""
         if not hasattr(self, "fronts_"):
             return getattr(self, "_given_equations", None)
-        return _unwrap([front.table for front in self.fronts_])
+        return unwrap([front.table for front in self.fronts_])
 
     @equations_.setter
     def equations_(self, tables: Any) -> None:
@@ -68,9 +68,10 @@ class ResultsMixin:
     def latex(self, index: Index = None, precision: int | None = None) -> Any:
         """The chosen equation in LaTeX, with constants of ``precision`` digits.
 
-        The default is three digits, or as many more as the equation needs to fit.
+        The default is three digits, or as many more as the equation needs to fit. The values of
+        constants that vary by level follow the formula.
         """
-        return self._each(index, lambda front, i: row_latex(front, i, precision))
+        return self._each(index, lambda front, i: row_latex(front, i, precision, with_levels=True))
 
     def latex_table(
         self,
@@ -160,13 +161,13 @@ class ResultsMixin:
         return [front.equation(position) for front, position in self._picks(index)]
 
     def _each_front(self, read: Callable[[Front], Any]) -> Any:
-        return _unwrap([read(front) for front in self._fronts()])
+        return unwrap([read(front) for front in self._fronts()])
 
     def _each(self, index: Index, read: Callable[[Front, int], Any]) -> Any:
-        return _unwrap([read(*pick) for pick in self._picks(index)])
+        return unwrap([read(*pick) for pick in self._picks(index)])
 
 
-def _unwrap(results: list[Any]) -> Any:
+def unwrap(results: list[Any]) -> Any:
     return results[0] if len(results) == 1 else results
 
 
@@ -177,11 +178,12 @@ def _text_table(marked: pd.DataFrame) -> str:
     return "\n".join(f"  {left}  {equation}" for left, equation in lines)
 
 
-def row_latex(front: Front, position: int, precision: int | None) -> str:
-    from ..export.latex import to_latex
+def row_latex(front: Front, position: int, precision: int | None, with_levels: bool = False) -> str:
+    from ..export.latex import level_tables, to_latex
 
     digits = row_digits(front, position) if precision is None else precision
-    return to_latex(front.equation(position).sympy(), digits)
+    expression = front.equation(position).sympy()
+    return to_latex(expression, digits) + (level_tables(expression, digits) if with_levels else "")
 
 
 def _latex_table(

@@ -5,12 +5,12 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 
 from ..equations.namespaces import jax_namespace
 from ..equations.operators import Formula
 from ..equations.program import Program
 from ..equations.vocabulary import Vocabulary
+from .levels import as_codes, flattened, unflattened
 from .symbolic import mapped_functions
 from .trainable import Trainable
 
@@ -30,15 +30,15 @@ def to_jax(program: Program, constants: Sequence[Any], vocabulary: Vocabulary) -
         xp = jax_namespace(jnp.result_type(X, parameters))
         values = trainable.evaluate(
             xp,
-            lambda i: X[:, positions[i]],
-            parameters,
+            lambda i: as_codes(jax_namespace(jnp.float32), X[:, positions[i]], i, vocabulary),
+            unflattened(parameters, program, vocabulary),
             functions,
             _with_finite_slopes,
             jax.lax.stop_gradient,
         )
         return jnp.broadcast_to(values, X.shape[:1])
 
-    parameters = jnp.asarray(np.array(constants, vocabulary.dtype))
+    parameters = jnp.asarray(flattened(constants, vocabulary))
     return {"callable": equation, "parameters": parameters}
 
 

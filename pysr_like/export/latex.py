@@ -5,9 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import sympy
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
+
+from ..equations.display import number_text
+from .level_table import table_behind
 
 PREAMBLE = "\\usepackage{breqn}\n\\usepackage{booktabs}\n\n...\n\n"
 LONG_EQUATION = 50
@@ -44,6 +48,12 @@ class _Printer(LatexPrinter):
         if name.isascii() and (typeset in taken or name == "pi"):
             return f"{{{_name_piece(name)}}}"
         return typeset
+
+    def _print_Function(self, call: Any, exp: str | None = None) -> str:
+        if (table := table_behind(call)) is None:
+            return str(super()._print_Function(call, exp))
+        text = rf"{_typeset(table.name)}\left[{self._print(call.args[0])}\right]"
+        return text if exp is None else f"{text}^{{{exp}}}"
 
     def _print_ExpBase(self, call: Any, exp: str | None = None) -> str:
         if "e" not in self._names:
@@ -144,6 +154,26 @@ def to_latex(expression: Any, precision: int, trailing_zeros: bool = True) -> st
     has_words = not all(_is_letter(symbol.name) for symbol in rounded.free_symbols)
     settings = {"full_prec": trailing_zeros, "mul_symbol": "dot" if has_words else None}
     return str(_Printer(rounded, settings).doprint(rounded))
+
+
+def level_tables(expression: Any, precision: int) -> str:
+    """What follows a formula: the values of each constant that varies by level."""
+    text = ""
+    for call in sorted(expression.atoms(sympy.Function), key=lambda call: call.func.__name__):
+        if table := table_behind(call):
+            labels = [*map(str, table.categories.labels), "otherwise"]
+            cases = (
+                rf"{_number(value, precision)} & \text{{{_escape(label)}}}"
+                for label, value in zip(labels, np.roll(table.values, -1), strict=True)
+            )
+            body = r" \\ ".join(cases)
+            text += rf", \quad {to_latex(call, precision)} = \begin{{cases}} {body} \end{{cases}}"
+    return text
+
+
+def _number(value: float, precision: int) -> str:
+    """SymPy's printer is too slow for thousands of levels."""
+    return re.sub(r"e(.*)", r" \\cdot 10^{\1}", number_text(value, precision))
 
 
 def equation_cell(target: str, formula: str, text: str) -> str:

@@ -8,8 +8,10 @@ import sympy
 
 from ..equations.operators import Formula
 from ..equations.program import Program, Step, compile_tree
+from ..equations.text import constant_names
 from ..equations.tree import Tree
 from ..equations.vocabulary import Vocabulary
+from .level_table import LevelTable
 
 
 def to_sympy(tree: Tree, constants: Sequence[Any], vocabulary: Vocabulary) -> Any:
@@ -22,6 +24,10 @@ def to_sympy(tree: Tree, constants: Sequence[Any], vocabulary: Vocabulary) -> An
                 return sympy.Symbol(str(vocabulary.variable_names[step.subject]))
             case "constant":
                 return _number(dtype.type(constants[step.subject]))
+            case "by_level":
+                name = constant_names(tree, vocabulary)[step.subject]
+                categories = vocabulary.categories[program.steps[step.arguments[0]].subject]
+                return LevelTable(name, categories, constants[step.subject]).of(*arguments)
             case "literal":
                 value = complex(step.subject)
                 is_whole = value.imag == 0 and value.real.is_integer()

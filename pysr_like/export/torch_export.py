@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 
 from ..equations.namespaces import torch_namespace
 from ..equations.operators import Formula
 from ..equations.program import Program
 from ..equations.vocabulary import Vocabulary
+from .levels import as_codes, flattened, unflattened
 from .symbolic import mapped_functions
 from .trainable import Trainable
 
@@ -34,17 +34,18 @@ class EquationModule(torch.nn.Module):
         self.functions = mapped_functions(
             program, vocabulary, "torch", vocabulary.torch_mappings or {}
         )
-        values = torch.from_numpy(np.array(constants, vocabulary.dtype))
+        values = torch.from_numpy(flattened(constants, vocabulary))
         self.constants = torch.nn.Parameter(values)
 
     def forward(self, X: torch.Tensor) -> torch.Tensor:
         positions = self.vocabulary.positions(X.shape)
         keeps_type = X.is_floating_point() and not self.constants.is_complex()
         xp = torch_namespace(X.dtype if keeps_type else self.constants.dtype, X.device)
+        single = torch_namespace(torch.float32, X.device)
         values: torch.Tensor = self.trainable.evaluate(
             xp,
-            lambda i: X[:, positions[i]],
-            self.constants,
+            lambda i: as_codes(single, X[:, positions[i]], i, self.vocabulary),
+            unflattened(self.constants, self.trainable.program, self.vocabulary),
             self.functions,
             _with_finite_slopes,
             torch.detach,

@@ -10,10 +10,13 @@ from .language import LanguageOptions
 from .loss import LossOptions
 from .rules import RuleOptions
 from .run import RunOptions
+from .shape import ShapeOptions
 
 
 @dataclass(eq=False, repr=False)
-class Options(InertOptions, RunOptions, DataOptions, RuleOptions, LossOptions, LanguageOptions):
+class Options(
+    InertOptions, RunOptions, DataOptions, ShapeOptions, RuleOptions, LossOptions, LanguageOptions
+):
     """All the groups, and the options that only choose and export equations."""
 
     model_selection: str = "auto"

@@ -15,11 +15,13 @@ from ..data.columns import Columns
 from ..data.dataset import Data
 from ..data.features import read_features
 from ..data.frames import place
+from ..data.label_columns import FROM_DTYPE, LabelColumns
 from ..data.reader import Reader, notice_other_order, read_sigma, read_weights
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class DataOptions:
+    categorical_features: Any = FROM_DTYPE
     denoise: bool = False
     select_k_features: int | None = None
 
@@ -33,11 +35,27 @@ def read_data(
     variable_names: Any,
     X_units: Any = None,
     earlier: Columns | None = None,
+    labelled: LabelColumns | None = None,
 ) -> Data:
     """Blanks are still in it. Times are counted in `X_units`, and as an `earlier` fit did."""
+    columns, features = read_features(
+        reader, X, variable_names, X_units, earlier, labelled or LabelColumns()
+    )
+    return with_targets(reader, columns, features, X, y, weights, sigma)
+
+
+def with_targets(
+    reader: Reader,
+    columns: Columns,
+    features: NDArray[Any],
+    X: Any,
+    y: Any,
+    weights: Any,
+    sigma: Any,
+) -> Data:
+    """`features` have been read from `X`."""
     if weights is not None and sigma is not None:
         raise ValueError("Give `sigma` or `weights`, not both: `sigma` sets the weights.")
-    columns, features = read_features(reader, X, variable_names, X_units, earlier)
     targets = reader.targets(y, "y", len(features))
     if reader.fields is None and reader.precision == 32:
         _check_single_precision(targets, y)

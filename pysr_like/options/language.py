@@ -19,6 +19,7 @@ class LanguageOptions:
     operators: Mapping[int, Sequence[str]] | None = None
     expression_spec: TemplateExpressionSpec | ExpressionSpec | None = None
     type_spec: TypeSpec | None = None
+    formula: str | None = None
     precision: int = 64
 
 

@@ -26,7 +26,10 @@ class RuleOptions:
 
 
 def describe_rules(
-    options: RuleOptions, operators: Sequence[Signature], variable_costs: list[float]
+    options: RuleOptions,
+    operators: Sequence[Signature],
+    variable_costs: list[float],
+    levels: list[int],
 ) -> Rules:
     maxdepth = MAX_SIZE if options.maxdepth is None else options.maxdepth
     mapping = options.complexity_mapping
@@ -51,6 +54,7 @@ def describe_rules(
         "complexity_of_constants": constant_cost,
         "complexity_of_variables": variable_costs,
         "complexity_mapping": mapping,
+        "levels": levels,
     }
 
 

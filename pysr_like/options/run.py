@@ -63,7 +63,7 @@ def run_settings(options: RunOptions, earlier_folder: Path | None) -> Settings:
         raise ValueError("`logger_spec` must be a TensorBoardLoggerSpec.")
     return Settings(
         niterations=min(checks.integer("niterations", options.niterations), _LARGEST_COUNT),
-        seed=_seed(options.random_state),
+        seed=seed_of(options.random_state),
         timeout_in_seconds=None
         if timeout is None
         else checks.number("timeout_in_seconds", timeout, 0),
@@ -125,7 +125,7 @@ def _count(argument: str, value: Any) -> int | None:
     return None if value is None else min(checks.integer(argument, value, 1), _LARGEST_COUNT)
 
 
-def _seed(random_state: Any) -> int:
+def seed_of(random_state: Any) -> int:
     if isinstance(random_state, np.random.Generator):
         return int(random_state.integers(2**31))
     try:

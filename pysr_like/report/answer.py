@@ -6,8 +6,9 @@ import numpy as np
 
 from ..equations import Equation, Front
 from ..equations.digits import rounded, written
-from ..equations.display import number_text
-from ..equations.text import quote
+from ..equations.display import display, number_text
+from ..equations.text import constant_names, quote
+from .constant_lines import constant_lines
 from .diagnosis import serious_findings
 from .table_notes import blanks_line, filled_warning, other_times_line, time_clause
 
@@ -18,16 +19,19 @@ CLOSE_RIVAL_NATS = 3.0
 
 def answer(front: Front, position: int) -> str:
     equation = front.equation(position)
-    text = written(equation, front.row(position)) + time_clause(equation)
+    if front.vocabulary.constant_names:
+        text = display(equation, constant_names(equation.tree, front.vocabulary))
+    else:
+        text = written(equation, front.row(position))
+    text += time_clause(equation)
     return text if front.vocabulary.template else f"{quote(front.conclusion.target)} = {text}"
 
 
 def lines_above(front: Front, position: int) -> list[str]:
-    """What belongs with the answer: its blanks, its noise, and whether it has close rivals."""
+    """What belongs with the answer: its named constants, blanks, noise and close rivals."""
     row = front.row(position)
-    return list(
-        filter(None, [blanks_line(front), _noise_line(front, row), _rivals_line(front, row)])
-    )
+    notes = [blanks_line(front), _noise_line(front, row), _rivals_line(front, row)]
+    return [*constant_lines(front, position), *filter(None, notes)]
 
 
 def lines_below(front: Front, position: int | None) -> list[str]:

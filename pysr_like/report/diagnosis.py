@@ -7,9 +7,10 @@ import numpy as np
 
 from ..data.units import format_unit, has_shifted_zero
 from ..equations import Front
-from ..equations.text import format_leaf
-from ..equations.tree import Tree, is_constant
+from ..equations.text import constant_names, format_leaf
+from ..equations.tree import Tree, constant_nodes, constant_places
 from .constant_units import constant_units
+from .objections import objection
 
 # An equation within this many nodes of `maxsize` has no room for another term.
 SPARE_NODES = 2
@@ -49,6 +50,7 @@ def serious_findings(front: Front, position: int) -> list[str]:
     is_strong = front.row(position).get("pattern", 0) >= SERIOUS_PATTERN
     checks = [_pattern] * is_strong + [
         _rejected,
+        _contradicted_shape,
         _singularity,
         _few_rows,
         _loose_constants,
@@ -80,6 +82,10 @@ def _rejected(front: Front, position: int) -> str | None:
         f"{np.sqrt(chi2 / freedom):.3g} times as large as `sigma` says. Either the errors are "
         "understated or the form is wrong. In both cases the standard errors are too small."
     )
+
+
+def _contradicted_shape(front: Front, position: int) -> str | None:
+    return objection(front)
 
 
 def _size_limit(front: Front, position: int) -> str | None:
@@ -126,13 +132,14 @@ def _validation_rises(front: Front, position: int) -> str | None:
 
 
 def _loose_constants(front: Front, position: int) -> str | None:
-    tree = front.equation(position).tree
-    places = [place for place, node in enumerate(tree) if is_constant(node)]
+    tree, words = front.equation(position).tree, front.vocabulary
+    places, names = constant_places(tree), constant_names(tree, words)
     errors = front.row(position).get("standard_errors", [])
+    # Levels may well scatter about a pooled value of zero.
     loose = [
-        format_leaf(tree[place], front.vocabulary, digits=4)
-        for place, error in zip(places, errors, strict=False)
-        if error > abs(tree[place][1]) and not _is_phase(tree, place)
+        names[place] if node[0] == "n" else format_leaf(node, words, digits=4)
+        for place, (node, error) in enumerate(zip(constant_nodes(tree), errors, strict=False))
+        if error > abs(node[1]) and node[0] != "g" and not _is_phase(tree, places.index(place))
     ]
     if not loose:
         return None
@@ -183,6 +190,7 @@ def _shifted_zero(front: Front, position: int) -> str | None:
 _CHECKS: dict[str, Callable[[Front, int], str | None]] = {
     "pattern": _pattern,
     "chi2": _rejected,
+    "shape": _contradicted_shape,
     "size_limit": _size_limit,
     "few_rows": _few_rows,
     "singularity": _singularity,

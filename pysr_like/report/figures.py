@@ -8,10 +8,21 @@ from .answer import answer
 
 try:
     from matplotlib import pyplot, ticker
+    from matplotlib.colors import to_rgba_array
 except ImportError as error:
     raise ImportError("Plots need Matplotlib: pip install matplotlib") from error
 
-__all__ = ["BLUE", "GREY", "ORANGE", "new_axes", "pyplot", "set_title", "ticker", "title_text"]
+__all__ = [
+    "BLUE",
+    "GREY",
+    "ORANGE",
+    "new_axes",
+    "pyplot",
+    "set_title",
+    "ticker",
+    "title_text",
+    "to_rgba_array",
+]
 
 BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#666666"
 # The mean width of a character of a formula, as a share of the font's size.

@@ -11,6 +11,7 @@ from ..data.units import format_unit
 from ..equations import Front
 from ..equations.intervals import noise_deviation, prediction_interval
 from .figures import BLUE, GREY, ORANGE, new_axes, set_title, title_text
+from .plot_groups import COLOURED, Groups, level_name
 
 Array = NDArray[Any]
 
@@ -31,6 +32,7 @@ class _Fit:
     y: Array
     predicted: Array
     is_outlier: Array
+    groups: Groups
 
     @property
     def is_relative(self) -> bool:
@@ -46,7 +48,8 @@ def plot_fit(front: Front, position: int, X: Array, y: Array, ax: Any) -> Any:
     predicted = front.equation(position).on_table(X)
     marks = _outliers(front, position, y, predicted)
     shown = np.sort(np.random.default_rng(0).permutation(len(y))[:MAX_POINTS])
-    fit = _Fit(front, position, X[shown], y[shown], predicted[shown], marks[shown])
+    groups = Groups.of(front.equation(position), X[shown])
+    fit = _Fit(front, position, X[shown], y[shown], predicted[shown], marks[shown], groups)
     columns = _used_columns(fit)[:MAX_PANELS]
     if len(columns) > 1 and not np.iscomplexobj(predicted):
         return _panels(fit, columns, ax)
@@ -63,6 +66,8 @@ def plot_fit(front: Front, position: int, X: Array, y: Array, ax: Any) -> Any:
         _legend(ax)
     below.axhline(0, color=GREY, linewidth=1)
     below.set_xlabel(ax.get_xlabel(), parse_math=False)
+    for label in below.get_xticklabels() if columns[0] in groups.columns else ():
+        label.set_parse_math(False)
     ax.set_xlabel("")
     ax.tick_params(which="both", labelbottom=False)
     ax.xaxis.offsetText.set_visible(False)
@@ -84,7 +89,9 @@ def _used_columns(fit: _Fit) -> list[int]:
     equation = fit.front.equation(fit.position)
     if equation.vocabulary.template:
         return list(range(fit.X.shape[1]))
-    return sorted({node[1] for node in equation.tree if node[0] == "x"}) or [0]
+    return (
+        sorted({node[1] for node in equation.tree if node[0] == "x"}) or fit.groups.columns or [0]
+    )
 
 
 def _place_of(ax: Any) -> Any:
@@ -117,40 +124,60 @@ def _panels(fit: _Fit, columns: list[int], given: Any) -> Any:
 
 
 def _panel(fit: _Fit, column: int, ax: Any) -> None:
-    """Each point is moved to where it would be, were its other columns at their medians."""
+    """Each point is moved to where it would be, were its other numbers at their medians."""
     x, row = fit.X[:, column], fit.front.row(fit.position)
-    typical = np.quantile(fit.X, 0.5, axis=0, method="lower")
-
-    def table_with(values: Array) -> Array:
-        table = np.tile(typical, (len(values), 1))
-        table[:, column] = values
-        return table
-
+    typical = np.tile(np.quantile(fit.X, 0.5, axis=0, method="lower"), (len(x), 1))
+    typical[:, [column, *fit.groups.columns]] = fit.X[:, [column, *fit.groups.columns]]
     with np.errstate(all="ignore"):
-        centres = fit.values(table_with(x))
+        centres = fit.values(typical)
         stretch = np.ones(len(x))
         if "scatter" in row and row["scatter"]["deviation"] > 0:
             stretch = noise_deviation(row, centres) / noise_deviation(row, fit.predicted)
             stretch *= np.sign(centres * fit.predicted) if fit.is_relative else 1
         is_moved = (centres != fit.predicted) & np.isfinite(fit.predicted)
         points = np.where(is_moved, centres + stretch * (fit.y - fit.predicted), fit.y)
-    grid = _grid(x, is_category=bool(fit.front.vocabulary.template) and bool((x % 1 == 0).all()))
     _scatter(fit, x, points, ax)
-    ax.set_xscale("log" if _spans_decades(x) else "linear")
+    ax.set_xscale("log" if _spans_decades(x) and column not in fit.groups.columns else "linear")
     ax.set_yscale("log" if _spans_decades(points[~fit.is_outlier]) else "linear")
     # The points set the limits, with some room for the band, and more for outliers.
     ax.margins(y=0.2 if fit.is_outlier.any() else 0.08)
     limits = ax.get_ylim()
-    ax.plot(grid, fit.values(table_with(grid)), color="black", linewidth=1.2, zorder=3)
-    if "covariance_root" in row:
-        low, high = prediction_interval(fit.front, fit.position, table_with(grid), 0.95).T
-        ax.fill_between(grid, low, high, color=BLUE, alpha=0.15, linewidth=0, label="95% band")
+    if column in fit.groups.columns:
+        _levels(fit, column, centres, ax)
+    else:
+        _curves(fit, column, typical, ax)
     ax.set_ylim(limits)
     _mark_outliers(fit, x, points, ax)
     units, undefined = fit.front.units, np.count_nonzero(np.isnan(fit.predicted))
     note = f"; undefined on {undefined} rows" if undefined else ""
     ax.set_xlabel(_column_label(fit.front, column) + note, parse_math=False)
     ax.set_ylabel(_label(fit.front.conclusion.target, units and units.y[0]), parse_math=False)
+
+
+def _curves(fit: _Fit, column: int, typical: Array, ax: Any) -> None:
+    """Each spans the points of its group or, if they are at one place, all points."""
+    x = typical[:, column]
+    is_category = bool(fit.front.vocabulary.template) and bool((x % 1 == 0).all())
+    spacing = np.geomspace if _spans_decades(x) else np.linspace
+    for order, curve in enumerate(fit.groups.curves):
+        span = x[curve.rows] if np.ptp(x[curve.rows]) else x
+        grid = np.unique(x) if is_category else spacing(span.min(), span.max(), CURVE_POINTS)
+        table = np.tile(typical[curve.rows[0]], (len(grid), 1))
+        table[:, column] = grid
+        ax.plot(grid, fit.values(table), **{"linewidth": 1.2, "zorder": 3} | curve.style)
+        if curve.band is not None and "covariance_root" in fit.front.row(fit.position):
+            low, high = prediction_interval(fit.front, fit.position, table, 0.95).T
+            label = "95% band" * (order == len(fit.groups.curves) - 1)
+            ax.fill_between(grid, low, high, color=curve.band, alpha=0.15, linewidth=0, label=label)
+
+
+def _levels(fit: _Fit, column: int, centres: Array, ax: Any) -> None:
+    """An equation of categories alone has no curve, only a value for each level."""
+    codes = np.unique(fit.X[:, column])
+    ax.scatter(fit.X[:, column], centres, marker="_", s=3000 / (len(codes) + 9), color="black")
+    if len(codes) <= COLOURED:
+        names = [level_name(fit.front.equation(fit.position), column, code) for code in codes]
+        ax.set_xticks(codes, names, parse_math=False)
 
 
 def _residuals(fit: _Fit, column: int, ax: Any) -> None:
@@ -190,7 +217,8 @@ def _dots(count: int) -> dict[str, Any]:
 
 
 def _scatter(fit: _Fit, x: Array, values: Array, ax: Any) -> None:
-    ax.scatter(x[~fit.is_outlier], values[~fit.is_outlier], **_dots(len(x)))
+    kept = ~fit.is_outlier
+    ax.scatter(x[kept], values[kept], **_dots(len(x)) | {"color": fit.groups.colours_of(kept)})
 
 
 def _mark_outliers(fit: _Fit, x: Array, values: Array, ax: Any) -> None:
@@ -209,14 +237,10 @@ def _mark_outliers(fit: _Fit, x: Array, values: Array, ax: Any) -> None:
 
 
 def _legend(ax: Any) -> None:
-    if ax.get_legend_handles_labels()[0]:
-        ax.legend(frameon=False, fontsize="small", loc="best")
-
-
-def _grid(x: Array, is_category: bool) -> Array:
-    if is_category:
-        return np.unique(x)
-    return (np.geomspace if _spans_decades(x) else np.linspace)(x.min(), x.max(), CURVE_POINTS)
+    if count := len(ax.get_legend_handles_labels()[0]):
+        legend = ax.legend(frameon=False, fontsize="small", loc="best", ncols=math.ceil(count / 5))
+        for text in legend.get_texts():
+            text.set_parse_math(False)
 
 
 def _spans_decades(values: Array) -> bool:

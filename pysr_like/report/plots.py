@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..equations import Front
 from ..equations.digits import row_digits
-from ..equations.text import format_leaf
+from ..equations.text import leaf_texts
 from ..equations.tree import Node, fold
 from .figures import BLUE, GREY, ORANGE, new_axes, pyplot, set_title, ticker
 
@@ -16,7 +16,8 @@ Array = NDArray[Any]
 
 TREE_DIGITS = 4
 
-_FILLS = {"x": "#cfe6f5", "c": "#fbe3cf", "p": "#fbe3cf"}
+_FILLS = {"x": "#cfe6f5", "literal": "white"}
+_CONSTANT_FILL = "#fbe3cf"
 _SIGNS = {"*": "×", "-": "−", "/": "÷"}
 
 
@@ -55,10 +56,10 @@ def plot_tree(front: Front, position: int, ax: Any) -> Any:
     """Leaves stand side by side, and each operator above the middle of its arguments."""
     equation, slots = front.equation(position), count()
     digits = max(TREE_DIGITS, row_digits(front, position))
+    labels = iter(leaf_texts(equation.tree, equation.vocabulary, digits))
 
     def leaf(node: Node) -> _Box:
-        label = format_leaf(node, equation.vocabulary, digits).strip("`")
-        return _Box(label, _FILLS[node[0]], next(slots))
+        return _Box(next(labels).strip("`"), _FILLS.get(node[0], _CONSTANT_FILL), next(slots))
 
     def branch(name: str, children: list[_Box]) -> _Box:
         return _Box(_SIGNS.get(name, name), "white", np.mean([c.x for c in children]), children)

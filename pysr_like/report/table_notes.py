@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..data.blanks import fill_text
 from ..equations import Equation, Front
 from ..equations.text import quote
 
@@ -27,10 +28,12 @@ def blanks_line(front: Front) -> str | None:
     if blanks is None:
         return None
     names = map(quote, front.vocabulary.variable_names)
-    columns = [
-        column for column in zip(names, blanks.counts, blanks.fills, strict=True) if column[1]
+    fills = [
+        None if fill is None else fill_text(fill, variable in front.vocabulary.categories)
+        for variable, fill in enumerate(blanks.fills)
     ]
-    filled = [f"{n} in {name} with {v:.6g}" for name, n, v in columns if v is not None]
+    columns = [column for column in zip(names, blanks.counts, fills, strict=True) if column[1]]
+    filled = [f"{n} in {name} with {fill}" for name, n, fill in columns if fill is not None]
     causes = [f"{n} in {name}" for name, n, fill in columns if fill is None]
     if unmeasured := blanks.unmeasured[0]:
         causes.insert(0, f"{unmeasured} in {quote(front.conclusion.target)}")

@@ -72,8 +72,8 @@ def test_bad_data_is_named(arguments, message):
         (["S1", "S2", "S3"], 0, "identifier"),
         (["2021_01", "2021_02", "2021_03"], 0, "identifier"),
         ([None, "2024-01-05", "2024-01-06"], 1, "parse_dates"),
-        (["oak", "elm", "oak"], 0, "Categories"),
-        (pd.Categorical(["oak", "elm", "oak"]), 0, "Categories"),
+        (["oak", "elm", "oak"], 0, "categorical_features"),
+        (pd.Categorical(["oak", "elm", "oak"]), 0, "categorical_features"),
     ],
 )
 def test_text_is_named_with_its_fix(cells, row, fix):
