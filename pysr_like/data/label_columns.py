@@ -1,5 +1,6 @@
 """Which columns of a fit's `X` hold labels, and not quantities."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -70,19 +71,18 @@ def _looks_like_labels(column: "pd.Series[Any]", wants_numbers: bool) -> bool:
     """Text that is refused here is read as numbers, whose error names the cell and the fix."""
     if column.dtype.kind in "iufcmM":
         return False
-    cells = column.dropna()
     try:
-        distinct = list(cells.unique())
+        counts = Counter(column.dropna().tolist())
     except TypeError:
         return False
-    if not distinct or kind_of(distinct[0]) or text_cells.identifies(len(distinct), len(cells)):
+    if (
+        not counts
+        or text_cells.identifies(len(counts), counts.total())
+        or any(map(kind_of, counts))
+    ):
         return False
-    is_declared = isinstance(column.dtype, pd.CategoricalDtype)
-    if is_declared or all(isinstance(cell, bool | np.bool_) for cell in distinct):
-        return not wants_numbers or any(
-            text_cells.number_in(str(cell)) is None
-            for cell in distinct
-            if not isinstance(cell, bool | np.bool_)
-        )
-    has_text = any(isinstance(cell, str) for cell in distinct)
-    return has_text and text_cells.are_words(list(map(str, distinct)))
+    if all(isinstance(cell, bool | np.bool_) for cell in counts):
+        return not wants_numbers
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return not wants_numbers or any(text_cells.number_in(str(cell)) is None for cell in counts)
+    return any(isinstance(cell, str) for cell in counts) and text_cells.are_words(counts)

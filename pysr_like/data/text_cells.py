@@ -1,6 +1,7 @@
 """Text in a column of numbers: read where it can mean one thing, and otherwise explained."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -60,13 +61,17 @@ def identifies(levels: int, rows: int) -> bool:
     return levels > IDENTIFYING_SHARE * rows
 
 
-def are_words(distinct: list[str]) -> bool:
-    """Whether most of a column's distinct cells are no numbers or times, however written."""
-    texts = [text for text in map(str.strip, distinct) if not re.fullmatch(_BLANK_MARK, text)]
-    # As in "<0.1" and "$5".
-    bare = [text.lstrip("<>≤≥=~≈$€£ ").replace("−", "-") for text in texts if text]
-    quantities = sum(number_in(text) is not None or bool(_fix(text)) for text in bare)
-    return 2 * quantities < len(bare)
+def are_words(counts: Mapping[Any, int]) -> bool:
+    """Whether most cells, and most distinct ones, are no numbers or times, however written."""
+    words, quantities = [], []
+    for cell, count in counts.items():
+        text = str(cell).strip()
+        if not text or re.fullmatch(_BLANK_MARK, text):
+            continue
+        # As in "<0.1" and "$5".
+        bare = text.lstrip("<>≤≥=~≈$€£ ").replace("−", "-") or text
+        (words if number_in(bare) is None and not _fix(bare) else quantities).append(count)
+    return len(words) > len(quantities) and sum(words) > sum(quantities)
 
 
 def _fix(text: str) -> str | None:

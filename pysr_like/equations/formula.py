@@ -100,6 +100,8 @@ class _FormulaParser(Parser):
         if not name.isidentifier():
             hint = ". A product needs its `*`" if name[0].isdigit() else ""
             self.fail(token, f"{name!r:.50} is no number, column or name of a constant{hint}")
+        if self.vocabulary.table and name in self.vocabulary.table.names:
+            self.fail(token, f"`select_k_features` has dropped the column {name!r} from this model")
         if name in self.targets:
             self.fail(token, f"{name!r} is the target, which the formula cannot read")
         if name == "e" and self.next.text in ("^", "**"):

@@ -200,8 +200,8 @@ class Parser:
         if self.variables[token.name] not in self.vocabulary.categories:
             self.fail(
                 token,
-                f"{token.name!r:.50} is not among the model's `categorical_features`. (A CSV file "
-                "lacks the levels' values: load the checkpoint.)",
+                f"{token.name!r:.50} is not categorical in this model. Fit with it among the "
+                "`categorical_features`, or load a checkpoint: a CSV file holds no levels",
             )
         self.expect("]")
         return self.variables[token.name]

@@ -49,6 +49,10 @@ class Program:
     def _last_uses(self) -> dict[int, int]:
         return {i: place for place, step in enumerate(self.steps) for i in step.arguments}
 
+    def column_of(self, step: Step) -> int:
+        """The one by whose levels a constant varies."""
+        return int(self.steps[step.arguments[0]].subject)
+
     def run(
         self, compute: Callable[[Step, list[Value]], Value], keep_all: bool = False
     ) -> dict[int, Value]:

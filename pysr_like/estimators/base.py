@@ -25,7 +25,8 @@ from ..run import Checkpoint, Settings, guard_against_interrupts, load_checkpoin
 from . import saving
 from .analysis import AnalysisMixin
 from .fitted import Fitted
-from .fitting import Inputs, run_fit
+from .fitting import run_fit
+from .inputs import Inputs
 from .loading import given_columns, load
 
 PICKLE_VERSION = 2

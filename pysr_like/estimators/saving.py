@@ -1,5 +1,6 @@
 """The estimator's parameters, in checkpoints and in pickles."""
 
+import datetime
 import os
 import pickle
 import sys
@@ -9,6 +10,7 @@ from dataclasses import fields
 from typing import Any, NoReturn
 
 import numpy as np
+import pandas as pd
 
 from ..engine import Pickled
 from ..options import Options
@@ -66,6 +68,10 @@ def unpickled_parameters(saved: dict[str, Any]) -> dict[str, Any]:
 
 
 def _encode(value: Any) -> Any:
+    if isinstance(value, datetime.timedelta | np.timedelta64):
+        return {"duration": str(pd.Timedelta(value))}
+    if isinstance(value, datetime.date | np.datetime64):
+        return {"date": str(pd.Timestamp(value))}
     if isinstance(value, np.ndarray | np.generic):
         return _encode(value.tolist())
     if value is None or isinstance(value, bool | int | float | complex | str):
@@ -90,6 +96,10 @@ def _decode(value: Any) -> Any:
         return value
     if "tuple" in value:
         return tuple(_decode(value["tuple"]))
+    if "duration" in value:
+        return pd.Timedelta(value["duration"])
+    if "date" in value:
+        return pd.Timestamp(value["date"])
     if "items" in value:
         return {_decode(key): _decode(item) for key, item in value["items"]}
     return _SPECS[value["spec"]](**_decode(value["fields"]))

@@ -21,16 +21,20 @@ class LevelTable:
     """`values` are by code. It takes labels, or the numbers that `to_numbers` has for them."""
 
     name: str
+    column: str
     categories: Categories
     values: NDArray[Any]
 
-    def of(self, column: Any) -> Any:
+    def call(self) -> Any:
         # `lambdify` writes the name into source, and calls `_imp_` for it.
         name = self.name + "_" * keyword.iskeyword(self.name)
-        return sympy.Function(name, _imp_=self, eval=_Substitution(self))(column)
+        return sympy.Function(name, _imp_=self, eval=_Substitution(self))(sympy.Symbol(self.column))
 
     def __call__(self, labels: Any) -> Any:
-        table = pd.DataFrame({self.name: np.ravel(labels)})
+        if isinstance(labels, sympy.Basic):
+            # `evalf` tries this on the column's symbol, which must not pass for an unseen label.
+            raise TypeError(f"{labels} is not a label.")
+        table = pd.DataFrame({self.column: np.ravel(labels)})
         codes = coded(table, [self.categories], "labels").to_numpy(float).reshape(np.shape(labels))
         return by_code(self.values, codes)
 
@@ -52,8 +56,9 @@ class _Substitution:
     table: LevelTable
 
     def __call__(self, label: Any) -> Any:
-        """None leaves the call as it is. Text comes as a `Str`, since `subs` would parse it."""
-        if isinstance(label, Str):
+        """None leaves the call as it is. `subs` makes a word a symbol, and leaves a `Str` alone."""
+        is_word = label.is_Symbol and label.name != self.table.column
+        if isinstance(label, Str) or (is_word and label.name in self.table.categories.labels):
             return sympy.Float(self.table(label.name))
         if label.is_Number:
             return sympy.Float(self.table(int(label) if label.is_Integer else float(label)))

@@ -20,7 +20,7 @@ def flattened(values: Sequence[Any], vocabulary: Vocabulary) -> NDArray[Any]:
 
 def unflattened(parameters: Any, program: Program, vocabulary: Vocabulary) -> list[Any]:
     levels = {
-        step.subject: len(vocabulary.categories[program.steps[step.arguments[0]].subject].labels)
+        step.subject: len(vocabulary.categories[program.column_of(step)].labels)
         for step in program.steps
         if step.kind == "by_level"
     }

@@ -26,8 +26,10 @@ def to_sympy(tree: Tree, constants: Sequence[Any], vocabulary: Vocabulary) -> An
                 return _number(dtype.type(constants[step.subject]))
             case "by_level":
                 name = constant_names(tree, vocabulary)[step.subject]
-                categories = vocabulary.categories[program.steps[step.arguments[0]].subject]
-                return LevelTable(name, categories, constants[step.subject]).of(*arguments)
+                categories = vocabulary.categories[program.column_of(step)]
+                return LevelTable(
+                    name, arguments[0].name, categories, constants[step.subject]
+                ).call()
             case "literal":
                 value = complex(step.subject)
                 is_whole = value.imag == 0 and value.real.is_integer()

@@ -66,7 +66,7 @@ def plot_fit(front: Front, position: int, X: Array, y: Array, ax: Any) -> Any:
         _legend(ax)
     below.axhline(0, color=GREY, linewidth=1)
     below.set_xlabel(ax.get_xlabel(), parse_math=False)
-    for label in below.get_xticklabels() if columns[0] in groups.columns else ():
+    for label in below.get_xticklabels() if columns[0] in front.vocabulary.categories else ():
         label.set_parse_math(False)
     ax.set_xlabel("")
     ax.tick_params(which="both", labelbottom=False)
@@ -126,6 +126,7 @@ def _panels(fit: _Fit, columns: list[int], given: Any) -> Any:
 def _panel(fit: _Fit, column: int, ax: Any) -> None:
     """Each point is moved to where it would be, were its other numbers at their medians."""
     x, row = fit.X[:, column], fit.front.row(fit.position)
+    is_categorical = column in fit.front.vocabulary.categories
     typical = np.tile(np.quantile(fit.X, 0.5, axis=0, method="lower"), (len(x), 1))
     typical[:, [column, *fit.groups.columns]] = fit.X[:, [column, *fit.groups.columns]]
     with np.errstate(all="ignore"):
@@ -137,12 +138,12 @@ def _panel(fit: _Fit, column: int, ax: Any) -> None:
         is_moved = (centres != fit.predicted) & np.isfinite(fit.predicted)
         points = np.where(is_moved, centres + stretch * (fit.y - fit.predicted), fit.y)
     _scatter(fit, x, points, ax)
-    ax.set_xscale("log" if _spans_decades(x) and column not in fit.groups.columns else "linear")
+    ax.set_xscale("log" if _spans_decades(x) and not is_categorical else "linear")
     ax.set_yscale("log" if _spans_decades(points[~fit.is_outlier]) else "linear")
     # The points set the limits, with some room for the band, and more for outliers.
     ax.margins(y=0.2 if fit.is_outlier.any() else 0.08)
     limits = ax.get_ylim()
-    if column in fit.groups.columns:
+    if is_categorical:
         _levels(fit, column, centres, ax)
     else:
         _curves(fit, column, typical, ax)
@@ -238,7 +239,8 @@ def _mark_outliers(fit: _Fit, x: Array, values: Array, ax: Any) -> None:
 
 def _legend(ax: Any) -> None:
     if count := len(ax.get_legend_handles_labels()[0]):
-        legend = ax.legend(frameon=False, fontsize="small", loc="best", ncols=math.ceil(count / 5))
+        tight = {"ncols": math.ceil(count / 6), "handlelength": 1.2, "columnspacing": 1}
+        legend = ax.legend(frameon=False, fontsize="small", loc="best", **tight)
         for text in legend.get_texts():
             text.set_parse_math(False)
 

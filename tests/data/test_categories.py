@@ -57,6 +57,7 @@ def test_labels_are_told_by_their_type(cells, expected):
         ["n/a", "1", "1", "2", "2"],
         ["<0.1", "<0.1", "<0.1", "0.3", "0.4"],
         ["$5", "$7"] * 5,
+        ["lost", "broken", *["1"] * 8],
         ["2024-01-05", "2024-01-06"] * 5,
         [f"S{max(i, 1)}" for i in range(20)],
     ],

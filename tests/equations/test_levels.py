@@ -81,6 +81,7 @@ def test_numpy_and_sympy_take_labels(labels):
     np.testing.assert_allclose(sympy.lambdify([x, site], expression)(X, table["site"]), EXPECTED)
     label = Str(labels[1]) if labels is TEXT else labels[1]
     assert float(expression.subs({site: label, x: 2})) == EXPECTED[1]
+    assert float(expression.evalf(3).subs({site: labels[0], x: 1})) == EXPECTED[0]
 
 
 def test_latex_lists_the_levels_as_text():
