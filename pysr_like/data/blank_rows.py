@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .blanks import Blanks, complete_rows, filled, has_blanks, median, with_median
-from .categories import UNSEEN
+from .categories import BLANK_LEVEL
 from .dataset import Data
 
 
@@ -29,6 +29,7 @@ def without_blanks(data: Data) -> Data:
     fills = [None] * len(blanks)
     # No output may lose most of its rows.
     if any(is_complete[weight > 0].mean() < 0.5 for weight in weights.T):
+        data = _with_blank_levels(data, blanks)
         fills = [_fill(data, i, has_weight) if count else None for i, count in enumerate(blanks)]
     else:
         is_kept &= is_complete
@@ -78,4 +79,14 @@ def _fill(data: Data, variable: int, rows: NDArray[Any]) -> Any:
             f"The column {data.columns.used_names[variable]!r} of `X` is blank (NaN) in every row "
             "that is fitted. Drop the column."
         )
-    return float(UNSEEN) if data.columns.used_categories[variable] else value
+    levels = data.columns.used_categories[variable]
+    return levels.labels.index(BLANK_LEVEL) + 1.0 if levels else value
+
+
+def _with_blank_levels(data: Data, blanks: list[Any]) -> Data:
+    """Labels have no median, so their blanks become a level."""
+    categories = list(data.columns.categories or ())
+    for position, count in zip(data.columns.used, blanks, strict=True):
+        if count and categories and (levels := categories[position]):
+            categories[position] = levels.with_levels_in(np.array([BLANK_LEVEL]))
+    return replace(data, columns=replace(data.columns, categories=categories or None))

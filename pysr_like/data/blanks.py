@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .categories import BLANK_LEVEL
+
 
 @dataclass(frozen=True)
 class Blanks:
@@ -50,7 +52,7 @@ class Blanks:
 
 
 def fill_text(fill: Any, is_categorical: bool) -> str:
-    return "the pooled level" if is_categorical else f"{fill:.6g}"
+    return f"the level {BLANK_LEVEL}" if is_categorical else f"{fill:.6g}"
 
 
 def has_blanks(values: NDArray[Any] | None) -> bool:

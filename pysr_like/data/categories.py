@@ -17,6 +17,8 @@ Label = str | int | float | bool
 
 # The code of a label that the fit has not met. Its constants have their pooled values.
 UNSEEN = 0
+# The label of the rows that had none, in a fit that fills its blanks.
+BLANK_LEVEL = "(blank)"
 # Float32 holds every integer below this.
 EXACT_INTEGERS = 2**24
 

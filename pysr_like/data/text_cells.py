@@ -63,7 +63,8 @@ def identifies(levels: int, rows: int) -> bool:
 
 def are_words(counts: Mapping[Any, int]) -> bool:
     """Whether most cells, and most distinct ones, are no numbers or times, however written."""
-    words, quantities = [], []
+    words: list[int] = []
+    quantities: list[int] = []
     for cell, count in counts.items():
         text = str(cell).strip()
         if not text or re.fullmatch(_BLANK_MARK, text):

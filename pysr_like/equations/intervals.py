@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
 
+from ..data.categories import UNSEEN
 from .equation import Equation
 from .front import Front, Row
 from .propagation import Floats, variance_from_constants
@@ -68,9 +69,13 @@ def _spread(
     deviations = noise_deviation(row, values)
     variances = (deviations if sigma is None else sigma) ** 2
     variances = variances + variance_from_constants(equation, row, X, deviations)
-    is_known = noise is not None and noise.is_absolute
-    widening = 1 if is_known else stdtrit(row["degrees_of_freedom"], tail) / ndtri(tail)
-    return values, widening * np.sqrt(variances)
+    freedom: Floats | float = np.inf if noise and noise.is_absolute else row["degrees_of_freedom"]
+    for constant in equation.by_level.values():
+        # An unseen level's spread rests on the levels, however many rows each has.
+        levels = len(front.vocabulary.categories[constant.column].labels)
+        is_unseen = X[:, constant.column] == UNSEEN
+        freedom = np.where(is_unseen, np.minimum(freedom, max(levels - 1, 1)), freedom)
+    return values, stdtrit(freedom, tail) / ndtri(tail) * np.sqrt(variances)
 
 
 def _quantile(

@@ -14,15 +14,17 @@ def require_equations(fronts: list[Any], description: Description, settings: Set
     rules, causes = description["rules"], []
     if description["formula"]:
         causes.append(
-            "No constants may give the `formula` a value on every row: check its `log`, `sqrt`, "
-            "`^` and `/`, and its units."
+            "There may be no constants that give the `formula` a value on every row: check its "
+            "`log`, `sqrt`, `^` and `/`."
         )
     if description["shape"]:
         causes.append(
             "No equation could be proved to have the shape: loosen `monotonic_cst`, `bounds`, "
             "`passes_through` or `domain`, or add an operator that can give it."
         )
-    if description["units"]:
+    if description["units"] and description["formula"]:
+        causes.append("The `formula` may be unable to turn `X_units` into `y_units`.")
+    elif description["units"]:
         causes.append(
             "The operators may be unable to turn `X_units` into `y_units`: add one that can, such "
             "as `*`, `/` or `sqrt`, raise `maxsize`, or set dimensionless_constants_only=False."

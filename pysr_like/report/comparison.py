@@ -27,6 +27,7 @@ def comparison(entrants: list[Entrant], description: Description, reply: Finding
         raise ValueError("Neither the model nor any formula has a value on every row of `X`.")
     table["mdl"] -= table["mdl"][0]
     table.insert(1, "weight", np.exp(-table["mdl"]) / np.exp(-table["mdl"]).sum())
+    table["mdl"] = table["mdl"].round(4)
     result = Figures(table.drop(columns=["chi2"] if table["chi2"].isna().all() else []))
     if noise := NoiseModel.of(description, reply.get("noise")):
         result.attrs |= {"noise": noise.name, "loss": noise.loss_name}

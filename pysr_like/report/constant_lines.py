@@ -1,6 +1,7 @@
 """What a printed model says of the constants that its answer only names."""
 
 import math
+from typing import Any
 
 from ..data.categories import Label
 from ..equations import Front
@@ -19,29 +20,24 @@ def constant_lines(front: Front, position: int) -> list[str]:
     """One for each constant that belongs to a formula, or varies by level."""
     equation, words = front.equation(position), front.vocabulary
     nodes, names = constant_nodes(equation.tree), constant_names(equation.tree, words)
-    errors = front.row(position).get("standard_errors", [math.nan] * len(nodes))
+    row = front.row(position)
+    errors = row.get("standard_errors", [0.0] * len(nodes))
+    if row.get("degrees_of_freedom") == 0:
+        errors = [math.inf if math.isnan(error) else error for error in errors]
     lines = []
     for place, unit in enumerate(constant_units(front, position).texts):
-        node, error = nodes[place], errors[place]
-        name, unit = (
-            indexed_name(names[place], node, words),
-            "" if unit in (None, "1") else f" {unit}",
-        )
+        node = nodes[place]
+        name = indexed_name(names[place], node, words)
         if constant := equation.by_level.get(place):
-            labels, values = words.categories[constant.column].labels, equation.values[place][1:]
-            line = (
-                f"{name}: {len(labels):,} levels, pooled {_measured(node[1], error)}{unit}, "
-                f"spread {number_text(constant.spread, 2)}"
+            labels = words.categories[constant.column].labels
+            lines.append(
+                f"  {name}: {len(labels):,} level{'s' * (len(labels) > 1)}, pooled "
+                f"{_measured(node[1], errors[place], unit)}, spread "
+                f"{number_text(constant.spread, 2)}{_listed(labels, equation.values[place][1:])}"
             )
-            if len(labels) <= LISTED_LEVELS:
-                texts = (
-                    number_text(value, _digits(value, constant.spread / 3)) for value in values
-                )
-                line += f" ({', '.join(map('{}: {}'.format, map(label_text, labels), texts))})"
-            lines.append(line)
         elif name_id(node) is not None:
-            lines.append(f"{name} = {_measured(node[1], error)}{unit}")
-    return [f"  {line}" for line in lines]
+            lines.append(f"  {name} = {_measured(node[1], errors[place], unit)}")
+    return lines
 
 
 def label_text(label: Label) -> str:
@@ -50,16 +46,24 @@ def label_text(label: Label) -> str:
     return text if len(text) <= LABEL_LENGTH else f"{text[: LABEL_LENGTH - 3]}..."
 
 
-def _measured(value: float, error: float) -> str:
-    text = number_text(value, _digits(value, error))
-    if math.isnan(error):
-        return text
-    return f"{text} ± {number_text(error, 2) if math.isfinite(error) else 'inf'}"
+def _listed(labels: list[Label], values: Any) -> str:
+    if len(labels) > LISTED_LEVELS:
+        return ""
+    pairs = zip(map(label_text, labels), values, strict=True)
+    return f" ({', '.join(f'{label}: {_rounded(v, values.std() / 3)}' for label, v in pairs)})"
 
 
-def _digits(value: float, error: float) -> int:
+def _measured(value: float, error: float, unit: str | None) -> str:
+    """An error is 0 if the fit is exact or gives none, and NaN if the constant cannot vary."""
+    text = _rounded(value, error)
+    if error > 0:
+        text += f" ± {number_text(error, 2) if math.isfinite(error) else 'inf'}"
+    return text + f" {unit}" * (unit not in (None, "1")) + " (held fixed)" * math.isnan(error)
+
+
+def _rounded(value: float, error: float) -> str:
     """Down to the second digit of the error."""
     if not (value and 0 < error < math.inf):
-        return PLAIN_DIGITS
-    count = math.floor(math.log10(abs(value))) - math.floor(math.log10(error)) + 2
-    return min(max(count, 2), 15)
+        return f"{value:.{PLAIN_DIGITS}g}"
+    digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(error)) + 2
+    return number_text(value, min(max(digits, 2), 15))

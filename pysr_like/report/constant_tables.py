@@ -41,12 +41,13 @@ def constants(front: Front, position: int) -> pd.DataFrame:
             "best_fit": pd.Series(row.get("best_fits", np.nan), values.index),
         }
     )
-    table = Figures(_with_levels(table, equation, row) if equation.by_level else table)
     # Version 0.2 saved only the number of rows.
     freedom = row.get("degrees_of_freedom", row.get("n_samples", 0) - len(values))
+    table["freedom"] = np.inf if noise and noise.is_absolute else float(freedom)
+    table = Figures(_with_levels(table, equation, row) if equation.by_level else table)
     # A complex constant has no interval.
     centres = table["best_fit"] if table["best_fit"].dtype.kind == "f" else np.nan
-    quantile = stdtrit(np.inf if noise and noise.is_absolute else freedom, 0.975)
+    quantile = stdtrit(table.pop("freedom"), 0.975)
     table["low_95"] = centres - quantile * table["standard_error"]
     table["high_95"] = centres + quantile * table["standard_error"]
     if is_numeric:
@@ -66,6 +67,8 @@ def _with_levels(shared: pd.DataFrame, equation: Equation, row: Row) -> pd.DataF
     for order, (place, constant) in enumerate(equation.by_level.items()):
         levels = slice(sizes[:place].sum() + 1, sizes[: place + 1].sum())
         labels[levels] = equation.vocabulary.categories[constant.column].labels
+        # The pooled value rests on the levels, however many rows each has.
+        table.loc[levels.start - 1, "freedom"] = max(levels.stop - levels.start - 1, 1)
         errors[levels] = row["level_errors"][order][:-1] if "level_errors" in row else np.nan
     table["standard_error"] = errors
     table.insert(1, "level", pd.Series(labels, dtype=object))

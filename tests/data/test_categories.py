@@ -95,10 +95,11 @@ def test_old_codes_are_kept_and_new_labels_are_unseen_or_appended():
         columns.read(pd.DataFrame({"c": [1, 2]}), "X", NUMBERS.features)
 
 
-def test_a_blank_label_loses_its_row_or_is_pooled_but_never_takes_a_median():
+def test_a_blank_label_loses_its_row_or_becomes_a_level():
     few, most = (pd.DataFrame({"c": ["a", "a", "b", *[None] * n]}) for n in (1, 4))
     assert without_blanks(read(few)).X[:, 0].tolist() == [1, 1, 2]
-    assert without_blanks(read(most)).X[:, 0].tolist() == [1, 1, 2, 0, 0, 0, 0]
+    assert without_blanks(read(most)).X[:, 0].tolist() == [1, 1, 2, 3, 3, 3, 3]
+    assert labels(without_blanks(read(most))) == [["a", "b", "(blank)"]]
 
 
 @settings(max_examples=30)

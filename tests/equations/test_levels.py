@@ -64,12 +64,14 @@ def test_constants_have_a_row_for_the_pool_and_for_each_level():
     assert table["level"].tolist() == [None, *NUMBERS, None]
     assert table["value"].tolist() == table["best_fit"].tolist() == [2, 2.5, 1.5, 2, 0.25]
     assert table["standard_error"].tolist() == [0.3, 0.1, 0.1, 0.1, 0.05]
+    reach = (table["high_95"] - table["value"]) / table["standard_error"]
+    np.testing.assert_allclose(reach, stats.t.ppf(0.975, [2, 20, 20, 20, 20]))
 
 
 def test_an_unseen_level_has_the_pooled_value_and_a_wider_interval():
     bounds = prediction_interval(front_with(TEXT), 0, np.c_[X, [1, 2, 3, 0]], 0.95)
     scale = np.sqrt(0.1**2 + 0.05**2 + (X * [0.1, 0.1, 0.1, 0.6]) ** 2)
-    np.testing.assert_allclose(bounds.T, stats.t.interval(0.95, 20, EXPECTED, scale))
+    np.testing.assert_allclose(bounds.T, stats.t.interval(0.95, [20, 20, 20, 2], EXPECTED, scale))
 
 
 @pytest.mark.parametrize("labels", [TEXT, NUMBERS])

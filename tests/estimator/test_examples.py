@@ -19,3 +19,12 @@ def test_cosine_law_is_found_exactly():
     x0, x3 = sympy.symbols("x0 x3")
     terms = sympy.expand(found - (2.5382 * sympy.cos(x3) + x0**2 - 0.5)).as_coefficients_dict()
     assert max(map(abs, terms.values())) < 1e-9
+
+
+def test_puromycin_changes_the_top_rate():
+    results = runpy.run_path(EXAMPLES / "puromycin_groups.py")
+    names = [name for name in results["ranking"]["name"] if name != "this model"]
+    assert names[0] == "on the top rate"
+    # By `curve_fit`, with a top rate for each group. Pooling draws the two a little together.
+    values = results["known"].constants()["value"][1:]
+    np.testing.assert_allclose(values, [208.63, 166.60, 0.05797], rtol=0.02)
