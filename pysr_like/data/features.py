@@ -33,7 +33,7 @@ def read_features(
         columns = Columns.of(X, features.shape[1], variable_names)
         if reader.fields or not labelled.names_any:
             return columns, features
-        table = pd.DataFrame(np.asarray(table))
+        table = pd.DataFrame(np.asanyarray(table))
     else:
         columns = Columns.of(X, table.shape[1], variable_names)
     columns = _with_categories(columns, table, labelled, earlier)
