@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .categories import BLANK_LEVEL
+
 
 @dataclass(frozen=True)
 class Blanks:
@@ -47,6 +49,10 @@ class Blanks:
             unweighted=self.unweighted[own],
             left_out=self.left_out[own],
         )
+
+
+def fill_text(fill: Any, is_categorical: bool) -> str:
+    return f"the level {BLANK_LEVEL}" if is_categorical else f"{fill:.6g}"
 
 
 def has_blanks(values: NDArray[Any] | None) -> bool:

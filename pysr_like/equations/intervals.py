@@ -1,40 +1,37 @@
 """Prediction intervals, from the core's figures for the scatter, the constants and the rivals."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri, stdtrit
 
+from ..data.categories import UNSEEN
 from .equation import Equation
 from .front import Front, Row
-
-Floats = NDArray[np.float64]
+from .propagation import Floats, variance_from_constants
 
 # A rival of less weight cannot move the ends of a usual interval.
 LEAST_WEIGHT = 0.005
 HALVINGS = 14
-# The constants' slopes are taken over this share of their errors, by the precision of the floats.
-STEPS = {"float64": 1e-3, "float32": 0.1}
 
 
 def weighed_forms(front: Front) -> tuple[list[Row], Floats]:
     """The most probable row and its rivals, and the probability of each among them."""
     rows: list[Row] = [min(front.rows, key=lambda row: row["mdl"]), *front.conclusion.rivals]
     # After `denoise`, the rows as measured may favour one of the rivals.
-    rows = sorted({str(row["tree"]): row for row in rows}.values(), key=lambda row: row["mdl"])
+    distinct = {Equation(row["tree"], front.vocabulary): row for row in rows}
+    rows = sorted(distinct.values(), key=lambda row: row["mdl"])
     odds = np.exp([rows[0]["mdl"] - row["mdl"] for row in rows])
     return rows, odds / odds.sum()
 
 
 def prediction_interval(
-    front: Front, position: int, X: Any, level: float, sigma: Floats | None = None
+    front: Front, position: int, X: Floats, level: float, sigma: Floats | None = None
 ) -> Floats:
-    """A low and a high for each row. Rivals count only for the most probable equation."""
+    """A low and a high for each row of the engine's `X`. Only the most probable row has rivals."""
     chosen, noise = front.row(position), front.conclusion.noise
     rows, weights = weighed_forms(front) if "mdl" in chosen else ([], np.ones(0))
-    if not rows or rows[0]["tree"] != chosen["tree"]:
+    if not rows or Equation(rows[0]["tree"], front.vocabulary) != front.equation(position):
         rows, weights = [chosen], np.ones(1)
     if noise:
         # New rows have outliers too, which no interval holds.
@@ -64,19 +61,21 @@ def noise_deviation(row: Row, predictions: Floats) -> Floats:
 
 
 def _spread(
-    front: Front, row: Row, X: Any, tail: float, sigma: Floats | None
+    front: Front, row: Row, X: Floats, tail: float, sigma: Floats | None
 ) -> tuple[Floats, Floats]:
     """One equation's predictions, and the scales of normals that have its Student's t's `tail`."""
     equation, noise = Equation(row["tree"], front.vocabulary), front.conclusion.noise
-    values, step = equation(X).astype(float), STEPS[np.dtype(front.vocabulary.dtype).name]
-    variances = (noise_deviation(row, values) if sigma is None else sigma) ** 2
-    for direction in np.transpose(row["covariance_root"]):
-        moves = (step * direction, -step * direction)
-        above, below = (equation.with_constants(equation.constants + move)(X) for move in moves)
-        variances = variances + ((above - below) / (2 * step)) ** 2
-    is_known = noise is not None and noise.is_absolute
-    widening = 1 if is_known else stdtrit(row["degrees_of_freedom"], tail) / ndtri(tail)
-    return values, widening * np.sqrt(variances)
+    values = equation.on_table(X).astype(float)
+    deviations = noise_deviation(row, values)
+    variances = (deviations if sigma is None else sigma) ** 2
+    variances = variances + variance_from_constants(equation, row, X, deviations)
+    freedom: Floats | float = np.inf if noise and noise.is_absolute else row["degrees_of_freedom"]
+    for constant in equation.by_level.values():
+        # An unseen level's spread rests on the levels, however many rows each has.
+        levels = len(front.vocabulary.categories[constant.column].labels)
+        is_unseen = X[:, constant.column] == UNSEEN
+        freedom = np.where(is_unseen, np.minimum(freedom, max(levels - 1, 1)), freedom)
+    return values, stdtrit(freedom, tail) / ndtri(tail) * np.sqrt(variances)
 
 
 def _quantile(

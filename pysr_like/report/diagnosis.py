@@ -7,15 +7,18 @@ import numpy as np
 
 from ..data.units import format_unit, has_shifted_zero
 from ..equations import Front
-from ..equations.text import format_leaf
-from ..equations.tree import Tree, is_constant
+from ..equations.text import constant_names, format_leaf
+from ..equations.tree import Tree, constant_nodes, constant_places
 from .constant_units import constant_units
+from .objections import objection
 
 # An equation within this many nodes of `maxsize` has no room for another term.
 SPARE_NODES = 2
 # Below this correlation with their neighbours, residuals hardly change a constant's error.
 SERIOUS_PATTERN = 0.3
 VALIDATION_RISE = 1.5
+# A χ² that is less probable than this rejects the fit.
+REJECTING_CHANCE = 1e-3
 
 
 class Diagnosis(Mapping[str, str]):
@@ -45,7 +48,14 @@ def diagnose(front: Front, position: int) -> Diagnosis:
 def serious_findings(front: Front, position: int) -> list[str]:
     """Those that a printed model shows without being asked."""
     is_strong = front.row(position).get("pattern", 0) >= SERIOUS_PATTERN
-    checks = [_pattern] * is_strong + [_singularity, _few_rows, _loose_constants, _mixed_scales]
+    checks = [_pattern] * is_strong + [
+        _rejected,
+        _contradicted_shape,
+        _singularity,
+        _few_rows,
+        _loose_constants,
+        _mixed_scales,
+    ]
     return [text for check in checks if (text := check(front, position))]
 
 
@@ -58,6 +68,24 @@ def _pattern(front: Front, position: int) -> str | None:
         f"{correlation:.2f}. Either the equation misses part of the law, or the errors are not "
         "independent, as in a time series. In both cases the standard errors are too small."
     )
+
+
+def _rejected(front: Front, position: int) -> str | None:
+    from scipy.special import chdtrc
+
+    row = front.row(position)
+    chi2, freedom = row.get("chi2", 0), row.get("degrees_of_freedom", 0)
+    if freedom < 1 or not chdtrc(freedom, chi2) < REJECTING_CHANCE:
+        return None
+    return (
+        f"χ² rejects the fit (p < {REJECTING_CHANCE}): the residuals are "
+        f"{np.sqrt(chi2 / freedom):.3g} times as large as `sigma` says. Either the errors are "
+        "understated or the form is wrong. In both cases the standard errors are too small."
+    )
+
+
+def _contradicted_shape(front: Front, position: int) -> str | None:
+    return objection(front)
 
 
 def _size_limit(front: Front, position: int) -> str | None:
@@ -104,13 +132,14 @@ def _validation_rises(front: Front, position: int) -> str | None:
 
 
 def _loose_constants(front: Front, position: int) -> str | None:
-    tree = front.equation(position).tree
-    places = [place for place, node in enumerate(tree) if is_constant(node)]
+    tree, words = front.equation(position).tree, front.vocabulary
+    places, names = constant_places(tree), constant_names(tree, words)
     errors = front.row(position).get("standard_errors", [])
+    # Levels may well scatter about a pooled value of zero.
     loose = [
-        format_leaf(tree[place], front.vocabulary, digits=4)
-        for place, error in zip(places, errors, strict=False)
-        if error > abs(tree[place][1]) and not _is_phase(tree, place)
+        names[place] if node[0] == "n" else format_leaf(node, words, digits=4)
+        for place, (node, error) in enumerate(zip(constant_nodes(tree), errors, strict=False))
+        if error > abs(node[1]) and node[0] != "g" and not _is_phase(tree, places.index(place))
     ]
     if not loose:
         return None
@@ -160,6 +189,8 @@ def _shifted_zero(front: Front, position: int) -> str | None:
 
 _CHECKS: dict[str, Callable[[Front, int], str | None]] = {
     "pattern": _pattern,
+    "chi2": _rejected,
+    "shape": _contradicted_shape,
     "size_limit": _size_limit,
     "few_rows": _few_rows,
     "singularity": _singularity,
