@@ -37,7 +37,9 @@ def by_scipy(start: Callable[[tasks.Law], float]) -> Fit:
             return function(np.hstack([cells, np.tile(constants, (len(cells), 1))]))
 
         try:
-            best, covariance = curve_fit(model, X.to_numpy(), y, list(map(start, law["parameters"])))
+            best, covariance = curve_fit(
+                model, X.to_numpy(), y, list(map(start, law["parameters"]))
+            )
         except RuntimeError:
             return np.full_like(y, np.nan), np.full(len(names), np.nan)
         return model(X.to_numpy(), *best), np.sqrt(np.diag(covariance))

@@ -51,7 +51,9 @@ def experiment(law: tasks.Law, rng: np.random.Generator, levels: int) -> Experim
         return pd.DataFrame(cells, columns=names).assign(group=pd.Categorical(level))
 
     noise = tasks.Noise(NOISE)
-    formula = re.sub(r"\w+", lambda word: word[0] + "[group]" * (word[0] in varying), law["formula"])
+    formula = re.sub(
+        r"\w+", lambda word: word[0] + "[group]" * (word[0] in varying), law["formula"]
+    )
     fresh = np.maximum(fresh, X.min(axis=0) / 2)
     return Experiment(
         table(X), noise.added(y, rng), table(fresh), noise.deviation(y), varying, formula
