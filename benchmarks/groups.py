@@ -1,7 +1,7 @@
-"""How often are a law's form and its varying constants found, and how does the cost grow with levels?
+"""How often are a law's form and its varying constants found, and what do many levels cost?
 
-python -m benchmarks.groups benchmarks/laws/grouped.json --seconds 10 --seed 1
-python -m benchmarks.groups benchmarks/laws/grouped.json --only saturation --levels 100 1000 10000
+python -m benchmarks.groups benchmarks/grouped_laws.json --seconds 10 --seed 1
+python -m benchmarks.groups benchmarks/grouped_laws.json --only saturation --levels 100 1000 10000
 """
 
 import argparse
@@ -61,7 +61,7 @@ def experiment(law: tasks.Law, rng: np.random.Generator, levels: int) -> Experim
 
 
 def attempt(given: Experiment, **limits: Any) -> dict[str, Any]:
-    """The pick is right if as many constants vary, and it is short and follows the law's own fit."""
+    """A right pick is short, has as many varying constants, and follows the law's own fit."""
     operators = {"binary_operators": list("+-*/^"), "unary_operators": ["exp", "log"]}
     start = time.perf_counter()
     found = PySRRegressor(**operators, **limits, **OPTIONS).fit(given.X, given.y)

@@ -35,8 +35,8 @@ using .Losses: BatchLoss, Discrepancy, LinkedLoss, Loss, ReadsWeight, SquaredErr
 using .Problems: ALWAYS, AnyShape, BlackBox, Casewise, Composite, Criterion, Dataset, Dimension, FewRows, NEVER
 using .Problems: NORMAL_NOISE, Noise, NoisePrior, Opaque, PERHAPS, Predictive, Problem, Regression, RowWise, Rules
 using .Problems: Scorer, Units, classified, complexity, constant_units, has_categories, has_scalars, is_sampled
-using .Problems: is_well_formed, longest_path, mean_loss, noise_from_plain, row_count, score, subset, table_floor, under
-using .Problems: weighs_evidence, with_formula
+using .Problems: is_well_formed, longest_path, mean_loss, noise_from_plain, replanned, row_count, score, subset
+using .Problems: table_floor, under, weighs_evidence
 using .Jobs: Archive, Deadline, Island, Member, NO_DEADLINE, has_passed, island_from_plain, members_from_plain
 using .Inference: Assessment, Prices, assess, description_length, has_residuals
 using .Variation: VariationOdds

@@ -6,8 +6,9 @@ using Random, Test, ..Support
 using LawSearch.Expressions: Node, call, constant, position_of, variable
 using LawSearch.Problems: Rules, obeys_rules
 using LawSearch.Spelling: CONSTANT_SLOT, IDENTITIES, REWRITES_BY_CODE, each_respelling, shortest_spelling
+using LawSearch.Spelling: MIDPOINTS_BY_CODE, REPARAMETRIZATIONS_BY_CODE
 
-const language = language_of("+ - * / ^", "neg square cube sqrt cbrt inv exp log abs")
+const language = language_of("+ - * / ^", "neg square cube sqrt cbrt inv exp log abs sin cos tan")
 const X = uniform(30, (1.1, 2), (2.1, 3), (0.3, 0.9), (0.5, 1.5))
 
 "A pattern as a tree, with a column of its own for each slot."
@@ -21,6 +22,12 @@ function respellings(candidate)
     found = Vector{Node}[]
     each_respelling(spelling -> push!(found, spelling), language, candidate)
     return found
+end
+
+@testset "other constants give the same function" begin
+    for (from, to) in reduce(vcat, [REPARAMETRIZATIONS_BY_CODE; MIDPOINTS_BY_CODE])
+        @test values_on(language, instance(to), X) ≈ values_on(language, instance(from), X)
+    end
 end
 
 @testset "each identity is true, and is applied" begin

@@ -21,8 +21,8 @@ FROM_DTYPE = "from_dtype"
 class LabelColumns:
     """`given` is `categorical_features`. A formula's names are `indices` or `quantities`.
 
-    Truth values and pandas' categories of numbers can be read either way. With `prefers_numbers`,
-    they are labels only if they are named.
+    Pandas' categories of numbers can be read either way. With `prefers_numbers`, they are labels
+    only if they are named.
     """
 
     given: Any = None
@@ -69,7 +69,7 @@ class LabelColumns:
 
 def _looks_like_labels(column: "pd.Series[Any]", wants_numbers: bool) -> bool:
     """Text that is refused here is read as numbers, whose error names the cell and the fix."""
-    if column.dtype.kind in "iufcmM":
+    if column.dtype.kind in "biufcmM":
         return False
     try:
         counts = Counter(column.dropna().tolist())
@@ -81,8 +81,6 @@ def _looks_like_labels(column: "pd.Series[Any]", wants_numbers: bool) -> bool:
         or any(map(kind_of, counts))
     ):
         return False
-    if all(isinstance(cell, bool | np.bool_) for cell in counts):
-        return not wants_numbers
     if isinstance(column.dtype, pd.CategoricalDtype):
         return not wants_numbers or any(text_cells.number_in(str(cell)) is None for cell in counts)
     return any(isinstance(cell, str) for cell in counts) and text_cells.are_words(counts)

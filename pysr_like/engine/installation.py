@@ -25,6 +25,8 @@ _ASK_JULIACALL = (
 )
 # With one of these the user names a Julia, and set-up picks none.
 _CHOICES_OF_JULIA = {"PYTHON_JULIAPKG_EXE", "PYTHON_JULIACALL_EXE", "PYTHON_JULIACALL_BINDIR"}
+# Each takes memory of its own.
+MOST_COMPILING_THREADS = 4
 
 
 @dataclasses.dataclass(frozen=True)
@@ -180,6 +182,7 @@ def _ensure_compiled(name: str, found: Installation, again: bool) -> None:
 def _compile(found: Installation, depot: Path) -> None:
     from concurrent.futures import ThreadPoolExecutor, wait
 
+    from joblib import cpu_count
     from tqdm import tqdm
 
     commands = {
@@ -194,6 +197,8 @@ def _compile(found: Installation, depot: Path) -> None:
     variables = found.environment()
     # Julia writes to the first depot.
     variables["JULIA_DEPOT_PATH"] = f"{depot}{os.pathsep}{variables['JULIA_DEPOT_PATH']}"
+    # By default Julia writes its machine code on half of the cores.
+    variables.setdefault("JULIA_IMAGE_THREADS", str(min(cpu_count(), MOST_COMPILING_THREADS)))
     announce(f"compiling for Julia {found.version} on this type of CPU; this can take minutes")
     # With `disable=None`, the clock runs only on a terminal.
     clock = tqdm(bar_format="{elapsed}", leave=False, disable=None if sys.stderr else True)

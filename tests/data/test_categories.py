@@ -39,7 +39,7 @@ def labels(data):
             ["5 mg", "10 mg"],
         ),
         (pd.Categorical([7, 3, 7, 7]), [3, 7]),
-        ([True, False, True, True], [False, True]),
+        ([True, False, True, True], None),
         (pd.cut([1, 5, 1, 1], [0, 2, 9]), ["(0, 2]", "(2, 9]"]),
         ([7, 3, 7, 7], None),
         (["7", "3.5", "7", "7"], None),

@@ -19,7 +19,7 @@ const LUCKY_SHARE = 0.5
 function resolved_loss(problem::Problem)
     return shared(problem, :resolved_loss) do
         (; data), (; loss) = problem, problem.criterion
-        table_rows(problem) <= MOST_TRACED_ROWS && loss isa SumOfSquares || return 0.0
+        table_rows(problem) <= MOST_TRACED_ROWS && loss isa SumOfSquares || return -Inf
         y = as_floats(data.y)
         return LUCKY_SHARE * mean_loss(loss, convert(typeof(data.y), y .+ resolution(y) / sqrt(12)), data)
     end::Float64

@@ -23,7 +23,7 @@ export loss_of, loss_on_row, losses_near_targets, mean_loss, mean_square, mean_t
 export penalized, predictions, random_rows, ranking_rows, real_predictions, relative_weights, replanned, row_count
 export row_losses, row_nats, score, shaped_loss, shared, shuffled_rows, steepness, subsample, subset, table_floor
 export table_rows, total_weight, tuned, under, validity, value_hashes, weighs_evidence, weight_of, weighted_rows
-export whole_levels, with_anchor_rows, with_column, with_formula, with_weights, worsened, wrong_rows
+export whole_levels, with_anchor_rows, with_column, with_weights, worsened, wrong_rows
 
 include("units.jl")
 include("dataset.jl")

@@ -103,11 +103,6 @@ function replanned(
     )
 end
 
-"The problem of fitting one formula."
-function with_formula(problem::Problem, formula::Tree)
-    return replanned(problem, problem.plan, problem.data, problem.criterion, Rules(problem.rules; formula))
-end
-
 "The problem of fitting all rows but the outliers, by the noise's loss."
 function under(noise::Noise, problem::Problem)
     is_normal(noise) && return problem

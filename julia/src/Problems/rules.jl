@@ -73,9 +73,15 @@ function cap_excess(rules::Rules, tree::Tree)
     return total
 end
 
+"Whether a leaf takes a category for a number, or a number for a category."
+function misreads_column(rules::Rules, node::Node)
+    node.kind == VARIABLE && return is_categorical(rules, node.index)
+    return is_by_level(node) && !is_categorical(rules, level_column(node))
+end
+
 "Whether the tree keeps every rule but `maxsize`."
 function is_well_formed(rules::Rules, language::Language, tree::Tree)
-    any(node -> node.kind == VARIABLE && is_categorical(rules, node.index), tree) && return false
+    any(node -> misreads_column(rules, node), tree) && return false
     rules.formula === nothing || shape_hash(tree) == shape_hash(rules.formula) || return false
     return cap_excess(rules, tree) == 0 && (rules.units === nothing || is_consistent(rules.units, language, tree))
 end

@@ -8,6 +8,9 @@ end
 
 const MOST_TRIED, MOVE_WORK = 2048, 5000
 
+"Making views and fits takes this much longer than their counted work."
+const OVERHEAD = 1.5
+
 function is_new!(island::LevelIsland, key::UInt)
     length(island.tried) >= MOST_TRIED && empty!(island.tried)
     return !(key in island.tried) && !isempty(push!(island.tried, key))
@@ -18,7 +21,8 @@ members_of(job::Job) = unique(member -> shape_hash(member.tree), [job.archive; j
 function work!(island::LevelIsland, job::Job)
     on_credit(island, job) do
         is_over(job) && return
-        own = Job(screening_problem(job.problem), job.rng; island.archive, job.deadline, job.work, job.max_evaluations)
+        work = job.work / OVERHEAD
+        own = Job(screening_problem(job.problem), job.rng; island.archive, job.deadline, job.max_evaluations, work)
         append!(own.reserve, island.reserve)
         for (; tree) in job.archive
             is_new!(island, ~shape_hash(tree)) && !is_cut_short(own) && propose!(own, optimize_constants(own, tree))
@@ -29,7 +33,7 @@ function work!(island::LevelIsland, job::Job)
             is_viewing || job.step == 0 ? try_view!(island, own) : try_neighbour!(island, own)
             spend!(own, MOVE_WORK)
         end
-        spend!(job, job.work - own.work, own.evaluations)
+        spend!(job, OVERHEAD * (work - own.work), own.evaluations)
         submit!(island, job, own, filter(!in(known), members_of(own)))
         island.archive, island.reserve = without_offsets.(own.archive), without_offsets.(own.reserve)
     end

@@ -65,14 +65,14 @@ function without_spent_effects(language::Language, tree::Tree)
 end
 
 """
-Whether a constant varies that has just the effect of another, as in `a[site] * b`. All that it could gain is an odd
-distribution of the levels.
+Whether two constants have one effect, as in `a[site] * b`, and do not vary by different columns. All that the second
+could gain is an odd distribution of the levels.
 """
 function has_twin_effect(problem::Problem, tree::Tree)
     columns = level_column.(tree[constant_places(tree)])
     return with_fitter(problem, kept_sample(problem, problem.ranking_data, problem.criterion.loss)) do fitter
         linearize!(fitter, load!(fitter, as_parameters(tree))) || return false
-        is_apart(i, j) = columns[i] != columns[j] ? min(columns[i], columns[j]) > 0 : columns[i] == 0
+        is_apart(i, j) = columns[i] != columns[j] && min(columns[i], columns[j]) > 0
         are_twins(i, j) = !is_apart(i, j) && abs(fitter.equations.gram[i, j]) > 1 - 1e-10
         return any(are_twins(i, j) for j in eachindex(columns) for i in 1:(j - 1))
     end
