@@ -69,6 +69,7 @@ end
 "Normalize a factor of `t`, moving what can move into `t`. True if nothing of the factor is left."
 function absorbs!(ops::OperatorSet, t::Term, f::Factor)
     f.power == 0 && !f.free && return true
+    applies(ops, f, code"^") && as_exponential!(ops, f)
     applies(ops, f, code"exp") && return absorbs_exponential!(ops, t, f)
     foreach(argument -> normalize!(ops, argument), f.arguments)
     if all(argument -> all(is_constant, argument), f.arguments)
@@ -87,6 +88,14 @@ function absorbs!(ops::OperatorSet, t::Term, f::Factor)
         t.coefficient *= Float64(parity)^f.power
     end
     return false
+end
+
+"A number to a power becomes an exponential, whose rate can be read."
+function as_exponential!(ops::OperatorSet, f::Factor)
+    base = normalize!(ops, f.arguments[1])
+    has(ops, code"exp") && length(base) == 1 && is_constant(base[1]) && base[1].coefficient > 0 || return nothing
+    f.index, f.arguments = ops.positions[code"exp"], [scale!(f.arguments[2], log(base[1].coefficient))]
+    return nothing
 end
 
 "The logarithm of a product gives up an exponential, and a power that a coefficient can carry."

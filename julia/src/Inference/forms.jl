@@ -38,6 +38,7 @@ mutable struct Bill
     const list::Prices
     const ops::OperatorSet
     const far_columns::Vector{Bool}
+    const rows::Int
     const columns::Vector{Int}
     "The terms that have a coefficient."
     const terms::Vector{Term}
@@ -47,7 +48,9 @@ mutable struct Bill
     discount::Float64
 end
 
-Bill(problem::Problem) = Bill(prices(problem), operator_set(problem), far_columns(problem), [], [], 0, 0, 0.0)
+function Bill(problem::Problem)
+    return Bill(prices(problem), operator_set(problem), far_columns(problem), table_rows(problem), [], [], 0, 0, 0.0)
+end
 
 "A column's first use chooses among all `columns`, and a later one among those in use."
 function formula_price!(bill::Bill, formula::Sum, columns::Int)
@@ -58,13 +61,13 @@ function formula_price!(bill::Bill, formula::Sum, columns::Int)
     used, (first_use, later_use) = length(bill.columns), list.column_prices
     used == 0 && return total
     total += used * (first_use + log(columns)) + (bill.column_uses - used) * (later_use + log(used))
-    if length(formula[1].factors) == 1 && is_column(formula[1].factors[1])
-        total += length(formula) == 1 ? list.proportion_price : -list.line_discount * is_constant(formula[2])
-    end
+    total += list.proportion_price * (length(formula) == 1 && is_proportion(formula[1]))
+    total -= list.line_discount / max(bill.rows, 10) * is_line(formula)
     return total + (used == 1) * list.lone_column_price * sum(set_numbers, formula) - bill.discount / used
 end
 
-is_column(f::Factor) = f.origin == COLUMN && f.power == 1
+is_proportion(t::Term) = length(t.factors) == 1 && t.factors[1].origin == COLUMN && t.factors[1].power == 1
+is_line(formula::Sum) = length(formula) == 2 && is_proportion(formula[1]) && is_constant(formula[2])
 
 "How many of a term's coefficient and its columns' powers are set and not fitted. A power of 1 is none."
 function set_numbers(t::Term)
@@ -89,10 +92,10 @@ function sum_price!(bill::Bill, part::Sum, place::Int, depth::Int)::Float64
     for (i, t) in enumerate(part)
         is_free(t) && push!(bill.terms, t)
         total += list.unit_prices[2] * any(j -> units_clash(part[j], t), 1:(i - 1))
-        is_line = has_offset && length(t.factors) == 1 && t.factors[1].power == 1
+        is_sloped = has_offset && length(t.factors) == 1 && t.factors[1].power == 1
         for f in t.factors
             total += factor_price!(bill, f, depth)
-            total += list.far_origin_price * (f.origin == COLUMN && bill.far_columns[f.index] && !is_line)
+            total += list.far_origin_price * (f.origin == COLUMN && bill.far_columns[f.index] && !is_sloped)
             bill.discount += depth == 0 ? saturation_discount(bill, t, f, has_offset) : 0.0
         end
     end
@@ -105,7 +108,7 @@ end
 
 """
 The discount for a bracket `f` of `t` that levels off: `1 - exp(k x)`, `1 / (1 + c exp(k x))`, `1 / (1 + c x^n)`, or
-`x / (k + x)`. With an offset, the last is a mere hyperbola.
+`x / (k + x)`. With an offset, the last has no height to read.
 """
 function saturation_discount(bill::Bill, t::Term, f::Factor, has_offset::Bool)
     f.origin == GROUP && abs(f.power) == 1 && length(f.arguments[1]) == 2 || return 0.0
@@ -120,8 +123,8 @@ function saturation_discount(bill::Bill, t::Term, f::Factor, has_offset::Bool)
         return (f.power < 0 && is_sum) * (hyperbolic + bill.list.height_discount * !is_free(level))
     end
     is_above(inner::Factor) = any(g -> g.power == inner.power && base_key(g, true) == base_key(inner, true), t.factors)
-    is_hyperbolic = f.power < 0 && is_sum && !has_offset && all(is_above, rising.factors)
-    return is_hyperbolic * (hyperbolic + bill.list.height_discount * !is_free(rising))
+    is_hyperbolic = f.power < 0 && is_sum && all(is_above, rising.factors)
+    return is_hyperbolic * (hyperbolic + bill.list.height_discount * !(is_free(rising) || has_offset))
 end
 
 function is_plain_exponential(ops::OperatorSet, t::Term)

@@ -55,11 +55,14 @@ function snapping_credit(fitter::Fitter, sharpness::Float64)
     return SNAPPING_REFUND * clamp(sharpness / 2 * dot_product(equations.move, equations.gradient), 0, SNAPPING_NATS)
 end
 
-"With no derivatives to go by, each constant costs as if it explained all that the tree does: Zellner's g-prior."
+"""
+With no derivatives to go by, the first constant costs as if it explained all that the tree does (Zellner's g-prior), and
+the `j`-th as if one part in `j^3`.
+"""
 function blind_price(problem::Problem, tree::Tree, loss::Float64, rows::Int)
     gain = 2steepness(likelihood(problem), loss) * (baseline_loss(problem) - loss)
-    cost = log1p(rows * (1 < gain < Inf ? gain : 1.0)) / 2
-    return precision_price(prices(problem), fill(cost, fitted_constants(problem, tree)), rows)
+    costs = Float64[log1p(rows * (1 < gain < Inf ? gain : 1.0) / j^3) / 2 for j in 1:fitted_constants(problem, tree)]
+    return precision_price(prices(problem), costs, rows)
 end
 
 "The loss of predicting the mean target, or Inf if that cannot be tried."

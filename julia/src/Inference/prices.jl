@@ -39,9 +39,8 @@ Base.@kwdef mutable struct Prices
     unit_prices::NTuple{2,Float64} = (1.7, 2.0)
     "In an equation of one column, a term with no coefficient or with a set power, which may match a line by chance."
     lone_column_price::Float64 = 3.0
-    "A multiple of one column and no more holds from only one origin, and a line from all."
+    "A multiple of one column and no more, which holds from only one origin."
     proportion_price::Float64 = 2.0
-    line_discount::Float64 = 1.2
     "A column that is far from its origin, other than in a line; and a wave in one, with no phase."
     far_origin_price::Float64 = 2.5
     missing_phase_price::Float64 = 20.0
@@ -58,6 +57,8 @@ Base.@kwdef mutable struct Prices
     varying_price::Float64 = 1.0
     "For a lone constant, over the rows: a few rows that show no trend are little sign that there is none."
     flatness_price::Float64 = 12.0
+    "For a line, over the rows: a few rows that bend a little are little sign of a curve."
+    line_discount::Float64 = 14.0
 
     # Behaviour
     "For a row on which the fit rests alone, beside the choice of which."

@@ -113,8 +113,6 @@ const REPARAMETRIZATIONS = quote
     k * a - b * c => k * (a - b / k * c)
     b * c + k * a => k * (b / k * c + a)
     b * c - k * a => k * (b / k * c - a)
-    (k * a)^b => k^b * a^b
-    k * a^b => (k^(1 / b) * a)^b
 end
 
 "A sigmoid by its midpoint, which means something, and which a fit finds however far the origin is."

@@ -25,7 +25,7 @@ function work!(island::LevelIsland, job::Job)
         own = Job(screening_problem(job.problem), job.rng; island.archive, job.deadline, job.max_evaluations, work)
         append!(own.reserve, island.reserve)
         for (; tree) in job.archive
-            is_new!(island, ~shape_hash(tree)) && !is_cut_short(own) && propose!(own, optimize_constants(own, tree))
+            is_new!(island, ~shape_hash(tree)) && !is_cut_short(own) && propose_fitted!(own, tree)
         end
         known = members_of(own)
         while !is_over(own)
@@ -43,6 +43,10 @@ function without_offsets(member::Member)
     bare(node::Node, c::ByLevel) = with_value(node, ByLevel(c.column, c.pooled, c.spread, Float64[]))
     tree = Node[is_by_level(node) ? bare(node, node.value::ByLevel) : node for node in member.tree]
     return Member(tree, member.complexity, member.loss, member.penalized_loss)
+end
+
+function propose_fitted!(job::Job, tree::Tree)
+    return propose!(job, without_spent_effects(job.problem.language, optimize_constants(job, tree)))
 end
 
 function select(job::Job)
@@ -80,7 +84,7 @@ function try_tree!(job::Job, given::Tree)
     has_twin_effect(problem, tree) && return false
     bar = admission_threshold(job.archive, problem, complexity(problem, tree))
     is_in_reach = !varies_by_level(tree) || score!(job, tree) < bar
-    return bar > -Inf && is_in_reach && propose!(job, optimize_constants(job, tree))
+    return bar > -Inf && is_in_reach && propose_fitted!(job, tree)
 end
 
 "Propose an island's new members on the ranking rows, where more levels may show more effects."
@@ -96,7 +100,7 @@ function submit!(island::LevelIsland, job::Job, own::Job, members::Vector{Member
             is_close = penalized_loss <= bar
             is_close && try_tree!(job, all_varying(problem.language, tree, random_category(job, tree)))
             is_on_front = any(member -> member.tree === tree, own.archive)
-            (is_close || is_on_front) && propose!(job, optimize_constants(job, tree))
+            (is_close || is_on_front) && propose_fitted!(job, tree)
         end
     end
 end

@@ -51,14 +51,14 @@ function random_neighbour(job::Job, tree::Tree)
     return all_varying(problem.language, further, random_category(job, tree))
 end
 
-"The tree without the factors of 1 and the offsets of 0 that dropped effects have left."
+"The tree without the offsets of 0, and the factors and powers of 1, that dropped effects and snapping have left."
 function without_spent_effects(language::Language, tree::Tree)
     for (root, node) in enumerate(tree)
-        neutral = node.kind == CALL ? findfirst(==(language.operators[node.index].code), (code"+", code"*")) : nothing
-        neutral === nothing && continue
-        is_spent(side) = is_round(tree[last(side)]) && real_value(tree[last(side)]) == neutral - 1
+        code = node.kind == CALL ? language.operators[node.index].code : 0
+        code in (code"+", code"*", code"^") || continue
+        is_spent(side) = is_round(tree[last(side)]) && real_value(tree[last(side)]) == (code != code"+")
         left, right = argument_spans(tree, root)
-        kept = is_spent(left) ? right : is_spent(right) ? left : nothing
+        kept = is_spent(right) ? left : code != code"^" && is_spent(left) ? right : nothing
         kept === nothing || return without_spent_effects(language, spliced(tree, span(tree, root), tree[kept]))
     end
     return tree
