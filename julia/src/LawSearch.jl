@@ -61,9 +61,9 @@ export compare, complexity, conclude, constant, constant_units, description_leng
 export fold, follow!, from_plain, front, has_passed, has_residuals, has_value, is_law, is_sampled, is_satisfied!
 export is_settled, is_well_formed, island_from_plain, iterations, leading_track, longest_path, mean_loss
 export member_on_table, members_from_plain, new_search, noise_from_plain, numbers, objections, parameter
-export ranks_as_before, rescore!, restore, row_count, run_builtin!, run_jobs!, score, snapshot, standings, step!, subset
-export table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash, tree_spans, under, unprovable_operators
-export variable, weighs_evidence
+export ranks_as_before, rehearse_shapes, rescore!, restore, row_count, run_builtin!, run_jobs!, score, snapshot
+export standings, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash, tree_spans
+export under, unprovable_operators, variable, weighs_evidence
 
 include("Strategies/team.jl")
 include("comparison.jl")

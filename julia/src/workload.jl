@@ -14,4 +14,4 @@ function rehearse_reals()
     return nothing
 end
 
-ccall(:jl_generating_output, Cint, ()) == 1 && (rehearse_reals(); rehearse_shapes())
+ccall(:jl_generating_output, Cint, ()) == 1 && rehearse_reals()

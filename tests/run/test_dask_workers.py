@@ -264,6 +264,18 @@ def test_workers_follow_the_noise_as_threads_do(client, regressor):
     assert repr(shared) == repr(local)
 
 
+def test_workers_fit_levels_as_threads_do(client, regressor):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.uniform(0, 4, 40), np.arange(40) % 4])
+    y = (1 + X[:, 1]) * X[:, 0] + 0.05 * rng.normal(size=40)
+    local, shared = (
+        regressor(niterations=3, categorical_features=[1], parallelism=way).fit(X, y)
+        for way in ("multithreading", "dask")
+    )
+    assert "[x1]" in shared.get_best()["equation"]
+    assert repr(shared) == repr(local)
+
+
 def test_a_python_loss_reaches_the_workers(client, regressor, table):
     X, y = table
     model = regressor(

@@ -147,6 +147,7 @@ end
 function rehearse_sources()
     rehearse_numbers()
     rehearse_experiments()
+    rehearse_shapes()
     rehearse_types()
     rehearse("compile"; description=example_description(; operators=example_operators(1 => "f(x) = ")), X=nothing)
     empty!(SCOPES)

@@ -51,7 +51,8 @@ function follow_noise!(search::SearchState, deadline::Deadline)
         set_noise_track!(search, nothing, false)
     elseif is_weighing_step(search)
         explores = !is_sampled(search.problem)
-        set_noise_track!(search, weighed_noise(search, LEAST_NOISE_GAIN, deadline; explores)...)
+        scouted = scouted_witnesses(search, deadline)
+        set_noise_track!(search, weighed_noise(search, LEAST_NOISE_GAIN, deadline; explores, scouted)...)
     end
     return nothing
 end
@@ -87,15 +88,17 @@ end
 On a small table, one slip can leave every equation too poor to show it. So this takes one step of a search without
 the likeliest, and gives that search's best.
 """
-function scouted_witnesses(search::SearchState, study::Study, deadline::Deadline)
+function scouted_witnesses(search::SearchState, deadline::Deadline)
     (; problem, team, steps), track = search, search.noise_track
     is_due = problem.noise.robust != NEVER && steps % 3 == 0 && (track === nothing || isempty(track.noise.outliers))
-    slip = is_due ? first(likeliest_slip(study, search.archive[cld(2end, 3)].tree)) : Int[]
+    is_due && !isempty(search.archive) || return Tree[]
+    slip = first(likeliest_slip(Study(problem), search.archive[cld(2end, 3)].tree))::Vector{Int}
     isempty(slip) && return Tree[]
     trimmed = under(Noise(SquaredError(), slip), problem)
-    islands = team(trimmed, length(search.islands))
+    islands = team(trimmed, length(search.islands))::Vector{Island}
     scout = SearchState(; problem=trimmed, seed=hash(steps, search.seed), team, islands)
-    step!(scout, deadline)
+    # Compiled code that calls itself would be compiled again in every process.
+    invokelatest(step!, scout, deadline)
     return Tree[member.tree for member in last(scout.archive, 1)]
 end
 
@@ -124,11 +127,13 @@ The track for the likeliest noise that is not normal, or `nothing`, and whether 
 track stays unless another gains `least_gain` nats. If the search `explores`, a `doubt` gets a track too.
 The search is left as it is.
 """
-function weighed_noise(search::SearchState, least_gain::Float64, deadline::Deadline; explores::Bool=false)
+function weighed_noise(
+    search::SearchState, least_gain::Float64, deadline::Deadline; explores::Bool=false, scouted::Vector{Tree}=Tree[]
+)
     (; problem), present = search, search.noise_track
     is_open(problem.noise) && !isempty(search.archive) || return nothing, false
     study = Study(problem)
-    trees = [witnesses(search, study); explores ? scouted_witnesses(search, study, deadline) : Tree[]]
+    trees = [witnesses(search, study); scouted]
     by_witness = Vector{Vector{Account}}(threaded_map(tree -> accounts_of(study, tree), trees))
     best = best_account(study, reduce(vcat, by_witness))
     has_won = best !== nothing && !is_normal(best.noise)

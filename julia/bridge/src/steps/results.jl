@@ -36,8 +36,9 @@ end
 
 function results_of(evidence::Evidence, search::SearchState, deadline::Deadline)
     conclusion = conclude(search, deadline; evidence.guesses)
+    objected = invokelatest(objections, search.problem.rules.shape, conclusion, deadline)
     results = results_of(evidence, conclusion)
-    results["findings"]["objections"] = Vector{Any}(objections(search.problem.rules.shape, conclusion, deadline) .- 1)
+    (results["findings"]::Request)["objections"] = Any[place - 1 for place in objected::Vector{Int}]
     return results
 end
 
@@ -63,7 +64,7 @@ function update_figures!(evidence::Evidence, conclusion::Conclusion, members::Ve
     is_same_noise, evidence.noise = evidence.noise !== nothing && evidence.noise == noise, noise
     filter!(entry -> is_same_noise && first(entry) in wanted, figures)
     new = unique(member -> tree_hash(member.tree), filter(member -> !haskey(figures, tree_hash(member.tree)), members))
-    found = invokelatest(threaded_map, member -> figures_of(problem, member, evidence.tables...), new)
+    found = invokelatest(threaded_map, member -> figures_of(problem, member, evidence.tables...), new)::Vector{Any}
     for (member, row) in zip(new, found)
         figures[tree_hash(member.tree)] = row
     end
