@@ -6,6 +6,7 @@ Describe a `Problem`, make a `new_search`, call `step!` until it `is_settled` or
 """
 module LawSearch
 
+include("decoys.jl")
 include("Expressions/Expressions.jl")
 include("Evaluation/Evaluation.jl")
 include("Formulas/Formulas.jl")

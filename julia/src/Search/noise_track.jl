@@ -97,8 +97,7 @@ function scouted_witnesses(search::SearchState, deadline::Deadline)
     trimmed = under(Noise(SquaredError(), slip), problem)
     islands = team(trimmed, length(search.islands))::Vector{Island}
     scout = SearchState(; problem=trimmed, seed=hash(steps, search.seed), team, islands)
-    # Compiled code that calls itself would be compiled again in every process.
-    invokelatest(step!, scout, deadline)
+    step!(scout, deadline)
     return Tree[member.tree for member in last(scout.archive, 1)]
 end
 

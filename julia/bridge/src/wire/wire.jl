@@ -1,4 +1,6 @@
-include("decoys.jl")
+# PythonCall loads this, and code that was compiled without its methods would be discarded.
+import Dates
+
 include("format.jl")
 include("read.jl")
 include("write.jl")
