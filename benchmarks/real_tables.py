@@ -1,4 +1,4 @@
-"""Test R² of each method's own pick, on tables without a known law.
+"""Test R² of each method's own pick and of its closest fit, on tables without a known law.
 
 python -m benchmarks.real_tables DATA/blackbox --methods pysr_like operon
 """
@@ -31,6 +31,8 @@ def measure(method: Method, path: Path, budget: Budget) -> dict[str, Any]:
         "train_r2": r2(fit.pick.predict, X_train, y_train),
         "test_r2": r2(fit.pick.predict, X_test, y_test),
         "size": fit.pick.size,
+        "closest_r2": r2(fit.rows[-1].predict, X_test, y_test),
+        "closest_size": fit.rows[-1].size,
         "seconds": fit.seconds,
         "equation": fit.pick.equation,
     }
@@ -53,7 +55,7 @@ def main() -> None:
     args.output.parent.mkdir(parents=True, exist_ok=True)
     results.to_csv(args.output, index=False)
     print(results.drop(columns="equation").round(3).to_string(index=False))
-    print(results.groupby("method")[["test_r2", "size"]].mean().round(3).to_string())
+    print(results.groupby("method")[["test_r2", "size", "closest_r2", "closest_size"]].mean().round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -21,7 +21,9 @@ from .moved import Redirect
 
 if TYPE_CHECKING:
     from .engine import jl
+    from .estimators.classifier import PySRClassifier
     from .estimators.regressor import PySRRegressor
+    from .estimators.transformer import PySRTransformer
     from .export.from_sympy import sympy2jax, sympy2torch
     from .pysr_compat.inert import NoEffectWarning
     from .pysr_compat.julia_helpers import load_all_packages
@@ -33,7 +35,9 @@ __version__ = "0.4.0"
 __all__ = [
     "ExpressionSpec",
     "NoEffectWarning",
+    "PySRClassifier",
     "PySRRegressor",
+    "PySRTransformer",
     "TemplateExpressionSpec",
     "TensorBoardLoggerSpec",
     "TypeSpec",
@@ -45,7 +49,9 @@ __all__ = [
 
 _NAMES = {
     "engine": "jl",
+    "estimators.classifier": "PySRClassifier",
     "estimators.regressor": "PySRRegressor",
+    "estimators.transformer": "PySRTransformer",
     "export.from_sympy": "sympy2jax sympy2torch",
     "run": "TensorBoardLoggerSpec",
     "specs": "ExpressionSpec TemplateExpressionSpec TypeSpec",

@@ -23,6 +23,7 @@ include("Strategies/GeneticProgramming/GeneticProgramming.jl")
 include("Strategies/SparseSearch/SparseSearch.jl")
 include("Strategies/Backfitting/Backfitting.jl")
 include("Strategies/LevelSearch/LevelSearch.jl")
+include("Strategies/Stepwise/Stepwise.jl")
 include("Strategies/MultiStart/MultiStart.jl")
 include("Shapes/Shapes.jl")
 
@@ -32,7 +33,7 @@ using .Expressions: Tree, VARIABLE, argument_spans, builtin, call, constant, fol
 using .Expressions: numbers, parameter, to_plain, tree_hash, tree_spans, variable
 using .Evaluation: Evaluator, Frame, Slice, columns_of, evaluate, evaluate!, run_builtin!
 using .Formulas: Sum
-using .Losses: BatchLoss, Discrepancy, LinkedLoss, Loss, ReadsWeight, SquaredError
+using .Losses: BatchLoss, Bernoulli, Discrepancy, LinkedLoss, Loss, Poisson, ReadsWeight, SquaredError
 using .Problems: ALWAYS, AnyShape, BlackBox, Casewise, Composite, Criterion, Dataset, Dimension, FewRows, NEVER
 using .Problems: NORMAL_NOISE, Noise, NoisePrior, Opaque, PERHAPS, Predictive, Problem, Regression, RowWise, Rules
 using .Problems: Scorer, Units, classified, complexity, constant_units, has_categories, has_scalars, is_sampled
@@ -49,6 +50,7 @@ using .GeneticProgramming: GeneticIsland, GeneticSettings, TuningIsland
 using .SparseSearch: MOVES, Priors, REWRITES, SparseIsland, Workspace
 using .Backfitting: BackfittingIsland, BackfittingSettings, open_holes
 using .LevelSearch: LevelIsland, LevelSettings
+using .Stepwise: StepwiseSettings, with_stepwise
 using .MultiStart: StartIsland
 using .Shapes: KnownShape, Requirement, rehearse_shapes, unprovable_operators
 import .Search: new_search, restore
@@ -64,7 +66,7 @@ export is_settled, is_well_formed, island_from_plain, iterations, leading_track,
 export member_on_table, members_from_plain, new_search, noise_from_plain, numbers, objections, parameter
 export ranks_as_before, rehearse_shapes, rescore!, restore, row_count, run_builtin!, run_jobs!, score, snapshot
 export standings, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash, tree_spans
-export under, unprovable_operators, variable, weighs_evidence
+export Bernoulli, Poisson, under, unprovable_operators, variable, weighs_evidence
 
 include("Strategies/team.jl")
 include("comparison.jl")

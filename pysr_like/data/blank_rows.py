@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .blanks import Blanks, complete_rows, filled, has_blanks, median, with_median
-from .categories import BLANK_LEVEL
+from .categories import BLANK_LEVEL, UNSEEN
 from .dataset import Data
 
 
-def without_blanks(data: Data) -> Data:
-    """Leave out the incomplete rows or, if they are most, fill their blanks with medians.
+def without_blanks(data: Data, fills_all: bool = False) -> Data:
+    """Leave out the incomplete rows or, if they are most or it `fills_all`, fill in medians.
 
     A target is never filled: its row is left out for that output.
     """
-    if not any(map(has_blanks, (data.X, data.y, data.weights))):
+    if not fills_all and not any(map(has_blanks, (data.X, data.y, data.weights))):
         return data
     weights = np.ones(data.y.shape) if data.weights is None else data.weights
     has_target = ~np.isnan(data.y)
@@ -27,8 +27,11 @@ def without_blanks(data: Data) -> Data:
     is_complete, is_kept = ~is_blank.any(axis=1), is_measured.any(axis=1)
     blanks = [np.count_nonzero(column & is_kept) for column in is_blank.T]
     fills = [None] * len(blanks)
+    if fills_all:
+        data = _with_blank_levels(data, blanks)
+        fills = [_fill_of_any(data, i, has_weight) for i in range(len(blanks))]
     # No output may lose most of its rows.
-    if any(is_complete[weight > 0].mean() < 0.5 for weight in weights.T):
+    elif any(is_complete[weight > 0].mean() < 0.5 for weight in weights.T):
         data = _with_blank_levels(data, blanks)
         fills = [_fill(data, i, has_weight) if count else None for i, count in enumerate(blanks)]
     else:
@@ -41,6 +44,7 @@ def without_blanks(data: Data) -> Data:
         unmeasured=(~has_target).sum(axis=0).tolist(),
         unweighted=(has_target & ~is_measured).sum(axis=0).tolist(),
         left_out=(~(is_measured & is_kept[:, None])).sum(axis=0).tolist(),
+        fills_all=fills_all,
     )
     X, y = filled(data.X[is_kept], fills), data.y[is_kept]
     if is_measured[is_kept].all():
@@ -81,6 +85,13 @@ def _fill(data: Data, variable: int, rows: NDArray[Any]) -> Any:
         )
     levels = data.columns.used_categories[variable]
     return levels.labels.index(BLANK_LEVEL) + 1.0 if levels else value
+
+
+def _fill_of_any(data: Data, variable: int, rows: NDArray[Any]) -> Any:
+    """A column that is all blank becomes constant, and so is never read."""
+    if levels := data.columns.used_categories[variable]:
+        return levels.labels.index(BLANK_LEVEL) + 1.0 if BLANK_LEVEL in levels.labels else UNSEEN
+    return median(data.X[rows, variable]) or 0.0
 
 
 def _with_blank_levels(data: Data, blanks: list[Any]) -> Data:

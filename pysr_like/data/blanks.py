@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .categories import BLANK_LEVEL
+from .categories import BLANK_LEVEL, UNSEEN
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Blanks:
     unweighted: list[int]
     left_out: list[int]
     validation_left_out: int = 0
+    # Whether every column has a fill, however few its blanks, so that every row has an answer.
+    fills_all: bool = False
 
     @classmethod
     def none(cls, rows: int, variables: int, outputs: int) -> "Blanks":
@@ -52,7 +54,9 @@ class Blanks:
 
 
 def fill_text(fill: Any, is_categorical: bool) -> str:
-    return f"the level {BLANK_LEVEL}" if is_categorical else f"{fill:.6g}"
+    if is_categorical:
+        return "the pooled value" if fill == UNSEEN else f"the level {BLANK_LEVEL}"
+    return f"{fill:.6g}"
 
 
 def has_blanks(values: NDArray[Any] | None) -> bool:

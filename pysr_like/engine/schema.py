@@ -7,6 +7,7 @@ from typing import Any, Literal, TypedDict
 
 # A postfix list of nodes: see equations/tree.py.
 PlainTree = list[Any]
+Family = Literal["bernoulli", "poisson"]
 
 
 class Effects(TypedDict):
@@ -141,12 +142,17 @@ class Dimensions(TypedDict):
     dimensionless_constants: bool
 
 
-class NoisePrior(TypedDict):
-    """None leaves it to the data. `absolute` says that the weights are true inverse variances."""
-
+class _NoisePrior(TypedDict):
     relative: bool | None
     robust: bool | None
     absolute: bool
+
+
+class NoisePrior(_NoisePrior, total=False):
+    """None leaves it to the data. `absolute` says that the weights are true inverse variances."""
+
+    # For targets that are classes or counts.
+    family: Family
 
 
 class Requirement(TypedDict):
@@ -222,7 +228,10 @@ class UnitExponents(TypedDict):
 
 
 class Scatter(TypedDict):
-    """The noise's deviation, or with a finite `floor`, its share of `hypot(prediction, floor)`."""
+    """The noise's deviation, or with a finite `floor`, its share of `hypot(prediction, floor)`.
+
+    For counts it is a multiple of Poisson's.
+    """
 
     deviation: float
     floor: float
@@ -250,7 +259,10 @@ class Row(_Row, total=False):
     uneven_noise: bool
     singular: bool
     pattern: float
-    # Under the squared error or a relative one. The root has a row for each constant.
+    # For each term of its outermost sum: its first node, the one past its last, its sign, and the
+    # standard deviation of its values.
+    terms: list[list[Any]]
+    # Under a model of noise, or the squared error. The root has a row for each constant.
     standard_errors: list[float]
     best_fits: list[Any]
     degrees_of_freedom: int

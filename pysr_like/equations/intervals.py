@@ -30,6 +30,8 @@ def prediction_interval(
 ) -> Floats:
     """A low and a high for each row of the engine's `X`. Only the most probable row has rivals."""
     chosen, noise = front.row(position), front.conclusion.noise
+    if noise and noise.loss == "poisson" and sigma is None:
+        return count_interval(front, position, X, level, np.ones(len(X)))
     rows, weights = weighed_forms(front) if "mdl" in chosen else ([], np.ones(0))
     if not rows or Equation(rows[0]["tree"], front.vocabulary) != front.equation(position):
         rows, weights = [chosen], np.ones(1)
@@ -53,6 +55,22 @@ def prediction_interval(
         return np.sort(signs[:, None] * np.exp(ends)) if is_log else ends
 
 
+def count_interval(
+    front: Front, position: int, X: Floats, level: float, exposure: Floats
+) -> Floats:
+    """Those of a negative binomial count, which scatters as the fit's did about an unsure mean."""
+    from scipy.stats import nbinom
+
+    equation, row = front.equation(position), front.row(position)
+    rates = equation.on_table(X).astype(float)
+    means = np.maximum(exposure * rates, np.finfo(float).tiny)
+    doubts = exposure**2 * variance_from_constants(equation, row, X, np.abs(rates))
+    with np.errstate(all="ignore"):
+        chances = np.minimum(1 / (row["scatter"]["deviation"] ** 2 + doubts / means), 1 - 1e-9)
+        ends = np.array([[1 - level], [1 + level]]) / 2
+        return np.asarray(nbinom.ppf(ends, means * chances / (1 - chances), chances).T)
+
+
 def noise_deviation(row: Row, predictions: Floats) -> Floats:
     """The standard deviation of the noise about each prediction."""
     deviation, floor = row["scatter"]["deviation"], row["scatter"]["floor"]
@@ -69,7 +87,9 @@ def _spread(
     deviations = noise_deviation(row, values)
     variances = (deviations if sigma is None else sigma) ** 2
     variances = variances + variance_from_constants(equation, row, X, deviations)
-    freedom: Floats | float = np.inf if noise and noise.is_absolute else row["degrees_of_freedom"]
+    freedom: Floats | float = (
+        np.inf if noise and noise.has_known_size else row["degrees_of_freedom"]
+    )
     for constant in equation.by_level.values():
         # An unseen level's spread rests on the levels, however many rows each has.
         levels = len(front.vocabulary.categories[constant.column].labels)

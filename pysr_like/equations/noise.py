@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.schema import Description, Noise
+from ..engine.schema import Description, Family, Noise
 
 
 @dataclass(frozen=True)
 class NoiseModel:
-    # "squared", "log" or "relative", and the floor of the last.
+    # "squared", "log", "relative" or a family; and the floor of the third.
     loss: str
     floor: float
     is_robust: bool
@@ -29,7 +30,7 @@ class NoiseModel:
         if prior is None or found is None:
             return None
         return cls(
-            found["loss"],
+            prior.get("family", found["loss"]),
             found["floor"],
             bool(prior["robust"] or found["outliers"]),
             found["outliers"],
@@ -42,8 +43,14 @@ class NoiseModel:
     @property
     def name(self) -> str:
         """As the parameter `noise` takes it."""
+        if self.loss in get_args(Family):
+            return self.loss
         kinds = ["relative"] * (self.loss != "squared") + ["robust"] * self.is_robust
         return "+".join(kinds) or "normal"
+
+    @property
+    def has_known_size(self) -> bool:
+        return self.is_absolute or self.loss in get_args(Family)
 
     @property
     def is_outlier(self) -> NDArray[np.bool_]:
@@ -60,6 +67,8 @@ class NoiseModel:
             "squared": "squared error",
             "log": "of log(y / prediction)^2",
             "relative": f"of (y - prediction)^2 / cbrt({size})",
+            "bernoulli": "log loss",
+            "poisson": "Poisson deviance",
         }[self.loss]
         rows = ", without the outliers" if self.outliers else ""
         return f"{'weighted ' * self.is_weighted}mean {name}{rows}"

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.blanks import complete_rows, with_median
+from ..data.categories import by_code
 from ..equations import Front
 from ..report import constant_tables, tables
 from ..report.diagnosis import diagnose
 from ..report.notebook import front_html
 from .fitted import Fitted
-from .new_tables import read_columns, variables_of, with_rivals
+from .new_tables import read_columns, read_filled, variables_of, with_rivals
+from .predicting import predict_every_row
 from .remote import Remote
 from .results import Index, ResultsMixin
 
@@ -23,7 +26,7 @@ class AnalysisMixin(ResultsMixin):
 
     @property
     def noise_(self) -> Any:
-        """How the targets scatter: "normal", "relative", "robust" or "relative+robust".
+        """How the targets scatter: "normal", "relative", "robust", both, "poisson" or "bernoulli".
 
         It is None under a loss of your own, and for values that are not real numbers.
         """
@@ -73,6 +76,15 @@ class AnalysisMixin(ResultsMixin):
         """Reasons to doubt the chosen equation, in plain words."""
         return self._each(index, self._with_units(diagnose))
 
+    def to_numbers(self, X: Any) -> NDArray[Any]:
+        """A table as the exports take it: times and labels as numbers, blanks as in `predict`."""
+        vocabulary = self._fronts()[0].vocabulary
+        variables = range(len(vocabulary.variable_names))
+        columns, rows = read_filled(self._fitted, X, variables)
+        for variable, categories in vocabulary.categories.items():
+            columns[variable] = by_code(categories.numbers, columns[variable])
+        return vocabulary.table_of(columns, rows)
+
     def plot_front(self, index: Index = None, *, ax: Any = None) -> Any:
         """Plot loss against complexity, marking the chosen equation."""
         from ..report import plots
@@ -80,9 +92,14 @@ class AnalysisMixin(ResultsMixin):
         return self._plot(index, ax, plots.plot_front)
 
     def plot_fit(self, X: Any, y: Any, index: Index = None, *, ax: Any = None) -> Any:
-        """Plot the points, the chosen equation and its 95% band against each column in it."""
+        """Plot the points, the chosen equation and its 95% band against each column in it.
+
+        For classes, plot how often each was seen against its predicted log-odds.
+        """
         from ..report import fit_plot
 
+        if classes := self._fronts() and self._fitted.classes:
+            return self._plot_calibration(X, classes.indicators(y, "y"), index, ax)
         if not self._fronts()[0].vocabulary.is_numeric:
             raise ValueError("plot_fit needs numbers, and this model has a type_spec.")
         picks = self._picks(index)
@@ -106,6 +123,14 @@ class AnalysisMixin(ResultsMixin):
             return fit_plot.plot_fit(front, position, table, target[kept], ax)
 
         return self._plot(index, ax, draw)
+
+    def _plot_calibration(self, X: Any, indicators: Any, index: Index, ax: Any) -> Any:
+        from ..report.calibration_plot import plot_calibration
+
+        odds = predict_every_row(self._picks(index), self._fitted, X)
+        targets = self._fitted.reader.targets(indicators, "y", len(odds))
+        pairs = zip(odds.reshape(targets.shape).T, targets.T, strict=True)
+        return self._plot(index, ax, lambda f, i, ax: plot_calibration(f, i, *next(pairs), ax))
 
     def plot_tree(self, index: Index = None, *, ax: Any = None) -> Any:
         """Draw the chosen equation as a tree."""

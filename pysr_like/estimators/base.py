@@ -3,7 +3,7 @@
 import functools
 import os
 import warnings
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,57 +28,31 @@ from .fitted import Fitted
 from .fitting import run_fit
 from .inputs import Inputs
 from .loading import given_columns, load
+from .outcomes import Outcome
 
 PICKLE_VERSION = 2
+OWN_PARAMETERS = {"class_weight": "PySRClassifier", "n_components": "PySRTransformer"}
 
 Self = TypeVar("Self", bound="SymbolicEstimator")
+
+
+def constructor(options: type[Options]) -> Any:
+    """An `__init__` with the signature of these options, from which scikit-learn reads them."""
+
+    @functools.wraps(options.__init__)
+    def __init__(self: Any, *positional: Any, **parameters: Any) -> None:
+        parameters = present_keywords(parameters, saving.names_of(options), type(self).__name__)
+        options.__init__(self, *positional, **parameters)
+
+    return __init__
 
 
 class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
     """Searches for equations and keeps their fronts. A subclass says what they predict."""
 
-    # scikit-learn reads the parameters' names from the signature.
-    @functools.wraps(Options.__init__)  # type: ignore[misc]
-    def __init__(self, *positional: Any, **parameters: Any) -> None:
-        parameters = present_keywords(parameters, saving.NAMES, type(self).__name__)
-        super().__init__(*positional, **parameters)
+    __init__ = constructor(Options)
 
-    def fit(
-        self: Self,
-        X: Any,
-        y: Any,
-        *,
-        Xresampled: Any = None,
-        weights: Any = None,
-        sigma: Any = None,
-        variable_names: Any = None,
-        complexity_of_variables: Any = None,
-        X_units: Any = None,
-        y_units: Any = None,
-        X_val: Any = None,
-        y_val: Any = None,
-    ) -> Self:
-        """Search for equations that give `y` from the columns of `X`.
-
-        Parameters
-        ----------
-        X, y : array, list, Series or DataFrame
-            A row for each sample. A 2D `y` gets one search for each column. `X` may hold labels,
-            dates and durations, and both may have blanks: `print(model)` says how they were read.
-        Xresampled : array, optional
-            With `denoise`, the rows at which the smoothed target is searched.
-        weights : array, optional
-            How much each row's loss counts.
-        sigma : number or array, optional
-            In place of `weights`, the known standard error of each target, taken as absolute.
-        variable_names : list of str, optional
-            Any text. A DataFrame's own names win.
-        complexity_of_variables : number or list, optional
-        X_units, y_units : list of str, optional
-            Units such as "kg * m / s^2", which every equation then keeps.
-        X_val, y_val : optional
-            Held-out data, which adds `validation_loss` to `equations_`.
-        """
+    def _fit(self: Self, inputs: Inputs, outcome: Outcome) -> Self:
         earlier = (
             getattr(self, "_fitted", None) if checks.flag("warm_start", self.warm_start) else None
         )
@@ -88,21 +62,8 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
         if self.warm_start and earlier is None and settings.folder:
             run = load_checkpoint(settings.folder)
             earlier = run and Fitted(run, settings.folder)
-        inputs = Inputs(
-            X,
-            y,
-            Xresampled,
-            weights,
-            sigma,
-            variable_names,
-            complexity_of_variables,
-            X_units,
-            y_units,
-            X_val,
-            y_val,
-        )
         with guard_against_interrupts(), own_folder(self._with_logger(settings)) as settings:
-            fitted, failure = run_fit(self, settings, inputs, earlier)
+            fitted, failure = run_fit(self, settings, inputs, outcome, earlier)
             self._adopt(fitted)
             self.logger_ = settings.logger
         if failure is not None:
@@ -111,7 +72,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
             pick = self._pick_if_any(front) if fitted.blanks else None
             filled = None if pick is None else filled_warning(front, pick)
             for warning in filter(None, [filled, objection(front)]):
-                warnings.warn(warning, stacklevel=2)
+                warnings.warn(warning, stacklevel=3)
         return self
 
     @classmethod
@@ -131,7 +92,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
         of your own.
         """
 
-        parameters = present_keywords(parameters, saving.NAMES, cls.__name__)
+        parameters = present_keywords(parameters, saving.names_of(cls), cls.__name__)
 
         def csv_layout() -> tuple[Options, Columns, int]:
             columns = given_columns(n_features_in, feature_names_in, selection_mask)
@@ -140,9 +101,20 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
         fitted = load(run_directory, csv_layout)
         # The folder may have moved since, and a warm start goes on where it is now.
         here = {"output_directory": None, "run_id": None}
-        model = cls(**saving.read_parameters(fitted.run.model["parameters"]) | here | parameters)
+        saved = saving.read_parameters(fitted.run.model["parameters"])
+        cls._check_own(fitted, saved)
+        model = cls(**saved | here | parameters)
         model._adopt(fitted)
         return model
+
+    @classmethod
+    def _check_own(cls, fitted: Fitted, parameters: dict[str, Any]) -> None:
+        """Each estimator but the regressor has a parameter that no other has."""
+        for name, owner in OWN_PARAMETERS.items():
+            if name in parameters and name not in saving.names_of(cls):
+                raise ValueError(f"{fitted.folder} holds a {owner}. Use `{owner}.from_file`.")
+        if "class_weight" in saving.names_of(cls) and not fitted.classes:
+            raise ValueError(f"{fitted.folder} holds no checkpoint of a fit to classes.")
 
     def refresh(self, run_directory: str | os.PathLike[str] | None = None) -> None:
         """Rebuild `equations_` under the present options, or from a run folder."""
@@ -176,7 +148,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
             "version": PICKLE_VERSION,
             "parameters": saving.pickled_parameters(self),
         }
-        own = {*saving.NAMES, "_fitted", "fronts_", "expression_spec_", "logger_"}
+        own = {*saving.names_of(self), "_fitted", "fronts_", "expression_spec_", "logger_"}
         state["attributes"] = {name: value for name, value in vars(self).items() if name not in own}
         if hasattr(self, "fronts_"):
             # The user may have dropped rows from `equations_`.
@@ -188,7 +160,8 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] > PICKLE_VERSION:
             raise ValueError("This model was pickled by a newer pysr_like. Upgrade to load it.")
-        Options.__init__(self, **saving.unpickled_parameters(state["parameters"]))
+        defaults = {field.name: field.default for field in fields(self)}
+        self.__dict__.update(defaults | saving.unpickled_parameters(state["parameters"]))
         if "run" in state:
             self._adopt(
                 Fitted(Checkpoint(**state["run"]), state["folder"] and Path(state["folder"]))

@@ -23,6 +23,8 @@ from .definitions import needed_definitions
 from .describing import level_counts
 from .fitted import Fitted, remote, vocabulary
 from .formulas import with_room_for
+from .inputs import Inputs
+from .outcomes import Outcome
 from .task import task_of
 
 OWN_NAME = "this model"
@@ -33,15 +35,13 @@ def compare(
     fitted: Fitted,
     picks: list[Equation],
     formulas: Any,
-    X: Any,
-    y: Any,
-    weights: Any,
-    sigma: Any,
+    inputs: Inputs,
+    outcome: Outcome,
 ) -> list[pd.DataFrame]:
     """A table for each output."""
     options, model = with_sources(options), fitted.run.model
     refuse("`compare`", options, WITH_A_COMPARISON, picks[0].vocabulary.dtype, "Fit without it.")
-    data = _table(fitted, picks, X, *map(fitted.by_output, (y, weights, sigma)))
+    data = _table(fitted, picks, outcome.as_numbers(inputs), outcome)
     words = vocabulary(fitted.description, model["compiled"], data.columns, options)
     named = [
         (name, read_formula("formulas", text, words, model.get("targets", [])))
@@ -50,7 +50,7 @@ def compare(
     description, compiled = with_room_for(
         (formula for _, formula in named),
         "formulas",
-        _problem(options, fitted.description, data, sigma is not None),
+        _problem(options, fitted.description, data, inputs.sigma is not None, outcome),
         model["compiled"],
     )
     words = vocabulary(description, compiled, data.columns, options)
@@ -76,8 +76,9 @@ def _named(formulas: Any) -> list[tuple[Any, Any]]:
     return [(text, text) for text in checks.sequence("formulas", formulas)]
 
 
-def _table(fitted: Fitted, picks: list[Equation], X: Any, y: Any, weights: Any, sigma: Any) -> Data:
-    dtype = picks[0].vocabulary.dtype
+def _table(fitted: Fitted, picks: list[Equation], inputs: Inputs, outcome: Outcome) -> Data:
+    X, dtype = inputs.X, picks[0].vocabulary.dtype
+    y, weights, sigma = map(fitted.by_output, (inputs.y, inputs.weights, inputs.sigma))
     reader = replace(fitted.reader, precision=32 if dtype == "float32" else 64)
     columns = fitted.columns.with_levels_in(X, "X", reader.features)
     features = columns.read(X, "X", reader.features)
@@ -86,10 +87,12 @@ def _table(fitted: Fitted, picks: list[Equation], X: Any, y: Any, weights: Any, 
         raise ValueError(f"`y` has {data.y.shape[1]} outputs, and the model {len(picks)}.")
     if data.X.dtype.kind == "c":
         raise ValueError("`X` and `y` must be real, as they were in the fit.")
-    return without_blanks(data)
+    return without_blanks(outcome.weighted(data, inputs), outcome.fills_blanks)
 
 
-def _problem(options: Options, fit: Description, data: Data, has_sigma: bool) -> Description:
+def _problem(
+    options: Options, fit: Description, data: Data, has_sigma: bool, outcome: Outcome
+) -> Description:
     """The fit's own, but for what depends on the table, and with nothing that bars a form."""
     weighted = data.weights is not None
     loss, python_loss = describe_loss(options, True, weighted)
@@ -97,7 +100,7 @@ def _problem(options: Options, fit: Description, data: Data, has_sigma: bool) ->
         **fit,
         "loss": loss,
         "python_loss": python_loss,
-        "noise": describe_noise(options, True, has_sigma, is_smoothed=False),
+        "noise": describe_noise(options, True, has_sigma, False, outcome.family),
         "weighted": weighted,
         "rules": {**fit["rules"], "levels": level_counts(data.columns)},
         "early_stop": None,

@@ -7,7 +7,7 @@ import numpy as np
 from .. import checks
 from ..data.columns import Columns
 from ..data.units import Units
-from ..engine.schema import Description, Dimensions, Language, is_objective
+from ..engine.schema import Description, Dimensions, Family, Language, is_objective
 from ..equations import Vocabulary
 from ..options import Options
 from ..options.language import describe_operators, describe_template, describe_type
@@ -40,6 +40,7 @@ def describe_problem(
     *,
     weighted: bool = False,
     has_sigma: bool = False,
+    family: Family | None = None,
     units: Units | None = None,
     complexity_of_variables: Any = None,
 ) -> Description:
@@ -61,7 +62,7 @@ def describe_problem(
         **language,
         "loss": loss,
         "python_loss": python_loss,
-        "noise": describe_noise(options, is_real, has_sigma, bool(options.denoise)),
+        "noise": describe_noise(options, is_real, has_sigma, bool(options.denoise), family),
         "weighted": weighted,
         "rules": describe_rules(options, vocabulary.operators, used_costs, level_counts(columns)),
         "search": search,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..data.blanks import Blanks
+from ..data.classes import Classes
 from ..data.columns import Columns
 from ..data.frames import in_column_order
 from ..data.reader import Reader
@@ -33,7 +34,7 @@ class Fitted:
     """`run.model` holds `columns`, `compiled`, `X_units`, `y_units` and `parameters`.
 
     From version 0.4 it also holds the names of the `targets`, the trees of the `guesses`, what
-    was done about `blanks`, and a formula's `constant_names`.
+    was done about `blanks`, a formula's `constant_names`, and the labels of any `classes`.
     """
 
     run: Checkpoint
@@ -52,6 +53,11 @@ class Fitted:
     def blanks(self) -> Blanks | None:
         saved = self.run.model.get("blanks")
         return Blanks(**saved) if saved else None
+
+    @property
+    def classes(self) -> Classes | None:
+        labels = self.run.model.get("classes")
+        return Classes(labels) if labels else None
 
     @property
     def reader(self) -> Reader:
@@ -89,7 +95,8 @@ class Fitted:
         given = run.model.get("guesses", [[]] * outputs)[output]
         shape = self.description.get("shape") or []
         return Conclusion(
-            target=named or (f"y{output}" if outputs > 1 else "y"),
+            target=named or (f"y{output}" if outputs > 1 and not self.classes else "y"),
+            label=self.classes.of_outputs[output] if self.classes else None,
             noise=NoiseModel.of(self.description, findings.get("noise")),
             rivals=findings.get("rivals", []),
             guesses=list(zip(given, findings.get("guesses", []), strict=False)),

@@ -25,20 +25,24 @@ from .fitted import Fitted, reader_for, vocabulary
 from .formulas import with_room_for
 from .guesses import guess_trees
 from .inputs import Inputs, by_position, outputs_by_name, training_data, validation_data
+from .outcomes import Outcome
 from .remote import Remote
 from .saving import plain_parameters
 from .task import task_of
-from .warm_start import check_same_language
+from .warm_start import check_same_language, check_same_outcome
 
 
 def run_fit(
-    options: Options, settings: Settings, inputs: Inputs, earlier: Fitted | None
+    options: Options, settings: Settings, inputs: Inputs, outcome: Outcome, earlier: Fitted | None
 ) -> tuple[Fitted, Exception | None]:
     """Give the fit, and the fault that cut it short if there was one."""
-    options, inputs = with_sources(options), outputs_by_name(inputs)
+    given = inputs.y
+    options, inputs = with_sources(options), outputs_by_name(outcome.as_numbers(inputs))
+    if earlier is not None:
+        check_same_outcome(outcome, earlier)
     precision = checks.choice("precision", options.precision, (32, 64))
     reader = reader_for(describe_type(options), int(precision))
-    data = training_data(options, inputs, reader, settings.seed, earlier)
+    data = training_data(options, inputs, outcome, reader, settings.seed, earlier)
     if reader.fields is None and all(getattr(options, name) is None for name in LOSSES):
         check_squares(data)
     validation = validation_data(inputs, reader, data)
@@ -62,11 +66,12 @@ def run_fit(
         columns,
         weighted=data.weights is not None,
         has_sigma=inputs.sigma is not None,
+        family=outcome.family,
         units=units and units.select(columns.used),
         complexity_of_variables=inputs.complexity_of_variables,
     )
     description["shape"] = describe_shape(options, data)
-    targets = _target_names(inputs.y, outputs)
+    targets = _target_names(given, outputs)
     if options.formula is not None:
         formula = read_formula("formula", options.formula, words, targets)
         description, compiled = with_room_for([formula], "formula", description, compiled)
@@ -82,6 +87,7 @@ def run_fit(
         "columns": asdict(columns),
         "blanks": data.blanks and asdict(data.blanks),
         "targets": targets,
+        "classes": outcome.labels,
         "constant_names": list(words.constant_names),
         "compiled": compiled,
         "X_units": _unit_texts(inputs.X_units),
@@ -113,8 +119,9 @@ def run_fit(
 
 
 def _target_names(y: Any, outputs: int) -> list[str | None]:
-    labels = list(y.columns) if hasattr(y, "columns") else [getattr(y, "name", None)] * outputs
-    return [label if isinstance(label, str) and label else None for label in labels]
+    labels = list(y.columns) if hasattr(y, "columns") else [getattr(y, "name", None)]
+    names = [label if isinstance(label, str) and label else None for label in labels]
+    return names * (outputs // len(names))
 
 
 def _unit_texts(units: Any) -> Any:

@@ -1,6 +1,6 @@
 """The arguments of `fit`, read into the tables that are searched and held out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 from ..data.blank_rows import without_blanks
@@ -12,10 +12,18 @@ from ..data.label_columns import LabelColumns
 from ..data.reader import Reader, notice_other_order
 from ..equations.formula import names_in
 from ..options import Options
-from ..options.combinations import WITH_A_FORMULA, WITH_A_SHAPE, WITH_CATEGORIES, obstacle, refuse
+from ..options.combinations import (
+    WITH_A_FORMULA,
+    WITH_A_LIKELIHOOD,
+    WITH_A_SHAPE,
+    WITH_CATEGORIES,
+    obstacle,
+    refuse,
+)
 from ..options.data import read_data, select_columns, smooth
 from ..options.shape import SHAPES
 from .fitted import Fitted
+from .outcomes import Outcome
 from .warm_start import with_earlier_columns
 
 
@@ -25,19 +33,33 @@ class Inputs:
 
     X: Any
     y: Any
-    Xresampled: Any
-    weights: Any
-    sigma: Any
-    variable_names: Any
-    complexity_of_variables: Any
-    X_units: Any
-    y_units: Any
-    X_val: Any
-    y_val: Any
+    _: KW_ONLY
+    Xresampled: Any = None
+    weights: Any = None
+    sample_weight: Any = None
+    sigma: Any = None
+    exposure: Any = None
+    variable_names: Any = None
+    complexity_of_variables: Any = None
+    X_units: Any = None
+    y_units: Any = None
+    X_val: Any = None
+    y_val: Any = None
+
+    def __post_init__(self) -> None:
+        names = ("sigma", "weights", "sample_weight")
+        given = [name for name in names if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise ValueError(f"Give `{given[0]}` or `{given[1]}`, not both: each sets the weights.")
 
 
 def training_data(
-    options: Options, inputs: Inputs, reader: Reader, seed: int, earlier: Fitted | None
+    options: Options,
+    inputs: Inputs,
+    outcome: Outcome,
+    reader: Reader,
+    seed: int,
+    earlier: Fitted | None,
 ) -> Data:
     data = read_data(
         reader,
@@ -50,11 +72,13 @@ def training_data(
         earlier.columns if earlier else None,
         _label_columns(options, earlier),
     )
-    _refuse_combinations(options, data)
+    _refuse_combinations(options, data, outcome)
+    notice_other_order(inputs.X, sample_weight=inputs.sample_weight, exposure=inputs.exposure)
+    data = outcome.weighted(data, inputs)
     if earlier is not None:
         data = with_earlier_columns(data, earlier)
     data = select_columns(options, data, seed, earlier.columns.used if earlier else None)
-    data = without_blanks(data)
+    data = outcome.arranged(without_blanks(data, outcome.fills_blanks))
     _refuse_stand_ins(options, data)
     return smooth(options, data, reader, inputs.Xresampled, seed)
 
@@ -70,7 +94,10 @@ def _label_columns(options: Options, earlier: Fitted | None) -> LabelColumns:
     return labelled
 
 
-def _refuse_combinations(options: Options, data: Data) -> None:
+def _refuse_combinations(options: Options, data: Data, outcome: Outcome) -> None:
+    if outcome.family is not None:
+        subject = "A fit to classes" if outcome.labels else 'noise="poisson"'
+        refuse(subject, options, WITH_A_LIKELIHOOD, data.X.dtype, "Leave that out.")
     if options.formula is not None:
         refuse("`formula`", options, WITH_A_FORMULA, data.X.dtype)
     for name in (name for name in SHAPES if getattr(options, name) is not None):
@@ -105,7 +132,7 @@ def by_position(inputs: Inputs, columns: Columns, outputs: int) -> Inputs:
 def outputs_by_name(inputs: Inputs) -> Inputs:
     """Tables with the columns of `y` in another order are put in its order."""
     outputs = list(getattr(inputs.y, "columns", ()))
-    names = ("y_val", "weights", "sigma")
+    names = ("y_val", "weights", "sample_weight", "sigma", "exposure")
     return replace(inputs, **{n: in_column_order(getattr(inputs, n), outputs) for n in names})
 
 
@@ -114,6 +141,8 @@ def validation_data(inputs: Inputs, reader: Reader, data: Data) -> Data | None:
         return None
     if inputs.X_val is None or inputs.y_val is None:
         raise ValueError("`X_val` and `y_val` must be given together.")
+    if inputs.exposure is not None:
+        raise ValueError("`X_val` has no exposure, so it cannot be used with `exposure`.")
     X = data.columns.read(inputs.X_val, "X_val", reader.features)
     y = reader.targets(inputs.y_val, "y_val", len(X))
     notice_other_order(inputs.X_val, "X_val", y_val=inputs.y_val)

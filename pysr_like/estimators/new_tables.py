@@ -53,16 +53,19 @@ def read_columns(fitted: Fitted, X: Any, variables: Sequence[int]) -> tuple[ByVa
 def read_filled(fitted: Fitted, X: Any, variables: Sequence[int]) -> tuple[ByVariable, int]:
     """As `read_columns`, with the blanks filled in any column where the fit filled them."""
     columns, rows = read_columns(fitted, X, variables)
-    fills = fitted.blanks.fills if fitted.blanks else None
+    blanks = fitted.blanks
     for variable, column in columns.items():
-        if fills and fills[variable] is not None and has_blanks(column):
+        if blanks and blanks.fills[variable] is not None and has_blanks(column):
+            columns[variable] = filled(column, [blanks.fills[variable]])
+            if blanks.fills_all and blanks.counts[variable]:
+                continue
             blank = np.flatnonzero(np.isnan(column))
-            fill = fill_text(fills[variable], bool(fitted.columns.used_categories[variable]))
+            fill = fill_text(blanks.fills[variable], bool(fitted.columns.used_categories[variable]))
             warnings.warn(
                 f"`X` is blank in the column {fitted.columns.used_names[variable]!r} in "
-                f"{len(blank)} of {rows} rows, first in row {blank[0]}. As in the fit, "
+                f"{len(blank)} of {rows} rows, first in row {blank[0]}. "
+                f"{'The fit met no such blank, and' if blanks.fills_all else 'As in the fit,'} "
                 f"{fill} is used there, so those predictions are rough.",
                 stacklevel=4,
             )
-            columns[variable] = filled(column, [fills[variable]])
     return columns, rows

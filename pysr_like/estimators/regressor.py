@@ -9,12 +9,13 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 
 from .. import checks
 from ..data.blanks import complete_rows
-from ..data.categories import by_code
 from ..data.reader import read_errors
 from ..report.constant_tables import required_root
-from .base import SymbolicEstimator
+from .base import Self, SymbolicEstimator
 from .comparing import compare
-from .new_tables import read_columns, read_filled, variables_of, with_rivals
+from .inputs import Inputs
+from .new_tables import read_columns, variables_of, with_rivals
+from .outcomes import amounts_or_counts, read_exposure
 from .predicting import predict
 from .results import Index, unwrap
 from .scoring import score
@@ -31,8 +32,9 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         Which row of `equations_` predicts and exports: the most probable, or by the rule "best",
         "accuracy", "score", "mdl", "knee", "validation" or "parsimony".
     noise : str, default="auto"
-        How the targets scatter: "normal", "relative", "robust" (with outliers) or
-        "relative+robust". By default the data decide, unless a loss is given.
+        How the targets scatter: "normal", "relative", "robust" (with outliers),
+        "relative+robust" or "poisson" (counts). By default the data decide among the first four,
+        unless a loss is given.
     binary_operators, unary_operators : list of str
         Names, such as "cos", or Julia definitions, such as "sq(x) = x^2". The default is
         `+ - * /`. `operators={arity: [...]}` takes any arity.
@@ -81,47 +83,127 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         tags.input_tags.allow_nan = self.type_spec is None
         return tags
 
-    def predict(self, X: Any, index: Index = None) -> NDArray[Any]:
+    def fit(
+        self: Self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        Xresampled: Any = None,
+        weights: Any = None,
+        sigma: Any = None,
+        exposure: Any = None,
+        variable_names: Any = None,
+        complexity_of_variables: Any = None,
+        X_units: Any = None,
+        y_units: Any = None,
+        X_val: Any = None,
+        y_val: Any = None,
+    ) -> Self:
+        """Search for equations that give `y` from the columns of `X`.
+
+        Parameters
+        ----------
+        X, y : array, list, Series or DataFrame
+            A row for each sample. A 2D `y` gets one search for each column. `X` may hold labels,
+            dates and durations, and both may have blanks: `print(model)` says how they were read.
+        Xresampled : array, optional
+            With `denoise`, the rows at which the smoothed target is searched.
+        weights, sample_weight : array, optional
+            How much each row's loss counts.
+        sigma : number or array, optional
+            In place of `weights`, the known standard error of each target, taken as absolute.
+        exposure : number or array, optional
+            With noise="poisson", the time or size over which each count was taken.
+        variable_names : list of str, optional
+            Any text. A DataFrame's own names win.
+        complexity_of_variables : number or list, optional
+        X_units, y_units : list of str, optional
+            Units such as "kg * m / s^2", which every equation then keeps.
+        X_val, y_val : optional
+            Held-out data, which adds `validation_loss` to `equations_`.
+        """
+        inputs = Inputs(
+            X,
+            y,
+            Xresampled=Xresampled,
+            weights=weights,
+            sample_weight=sample_weight,
+            sigma=sigma,
+            exposure=exposure,
+            variable_names=variable_names,
+            complexity_of_variables=complexity_of_variables,
+            X_units=X_units,
+            y_units=y_units,
+            X_val=X_val,
+            y_val=y_val,
+        )
+        return self._fit(inputs, amounts_or_counts(self.noise))
+
+    def predict(self, X: Any, index: Index = None, *, exposure: Any = None) -> NDArray[Any]:
         """The chosen equation's value on each row.
 
         A DataFrame's columns are matched by name, and it needs only those that the equation reads.
         A blank in one gives NaN or, if the fit filled that column, is filled with a warning.
+        For counts it is the rate or, given the `exposure`, the expected count.
         """
         equations = self._chosen(index)
-        return predict(self._fitted, equations, X)
+        values = predict(self._fitted, equations, X)
+        if exposure is None:
+            return values
+        return np.asarray(values * self._exposure(exposure, len(values)).reshape(values.shape))
 
-    def to_numbers(self, X: Any) -> NDArray[Any]:
-        """A table as the exports take it: times and labels as numbers, blanks as in `predict`."""
-        vocabulary = self._fronts()[0].vocabulary
-        variables = range(len(vocabulary.variable_names))
-        columns, rows = read_filled(self._fitted, X, variables)
-        for variable, categories in vocabulary.categories.items():
-            columns[variable] = by_code(categories.numbers, columns[variable])
-        return vocabulary.table_of(columns, rows)
+    def _exposure(self, exposure: Any, rows: int) -> NDArray[Any]:
+        noise = self._fronts()[0].conclusion.noise
+        if noise is None or noise.name != "poisson":
+            raise ValueError('`exposure` is for a model that was fitted with noise="poisson".')
+        return read_exposure(self._fitted.by_output(exposure), (rows, self.nout_))
 
-    def compare(self, formulas: Any, X: Any, y: Any, weights: Any = None, sigma: Any = None) -> Any:
+    def compare(
+        self,
+        formulas: Any,
+        X: Any,
+        y: Any,
+        weights: Any = None,
+        sigma: Any = None,
+        *,
+        exposure: Any = None,
+    ) -> Any:
         """Rank `formulas`, a list or a dict by name, beside the chosen equation.
 
         All are fitted to this table under one model of noise. The table is sorted by `mdl`, and
         `weight` is the probability of each among them. The model stays as it is.
         """
-        picks = self._chosen()
-        return unwrap(compare(self, self._fitted, picks, formulas, X, y, weights, sigma))
+        picks, inputs = (
+            self._chosen(),
+            Inputs(X, y, weights=weights, sigma=sigma, exposure=exposure),
+        )
+        outcome = amounts_or_counts(self.noise)
+        return unwrap(compare(self, self._fitted, picks, formulas, inputs, outcome))
 
     def predict_interval(
-        self, X: Any, level: float = 0.95, index: Index = None, *, sigma: Any = None
+        self,
+        X: Any,
+        level: float = 0.95,
+        index: Index = None,
+        *,
+        sigma: Any = None,
+        exposure: Any = None,
     ) -> NDArray[Any]:
         """A low and a high for each row, between which a new measurement falls with chance `level`.
 
         They allow for the noise, the errors of the constants and the rival forms. `sigma` gives
         the new rows' own errors in place of the noise; with 0, the bounds are those of the law.
+        Counts are those over their `exposure`, by default 1.
         The shape is `(rows, 2)`, or with several outputs `(rows, outputs, 2)`. A row that is
         blank where the equation reads it has NaN, since no interval holds for a filled cell.
         """
-        from ..equations.intervals import prediction_interval
+        from ..equations.intervals import count_interval, prediction_interval
 
         if not 0 < checks.number("level", level) < 1:
             raise ValueError(f"`level` must be between 0 and 1, such as 0.95, not {level!r}.")
+        if sigma is not None and exposure is not None:
+            raise ValueError("Give `sigma` for the bounds of a rate, or `exposure` for a count's.")
         picks = self._picks(index)
         columns = read_columns(self._fitted, X, variables_of(with_rivals(picks)))
         table = picks[0][0].vocabulary.table_of(*columns)
@@ -131,7 +213,11 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         for output, (front, position) in enumerate(picks):
             required_root(front.row(position), "A prediction interval")
             own = None if errors is None else errors[:, output]
-            bounds.append(prediction_interval(front, position, table, level, own))
+            if exposure is None:
+                bounds.append(prediction_interval(front, position, table, level, own))
+            else:
+                sizes = self._exposure(exposure, len(table))[:, output]
+                bounds.append(count_interval(front, position, table, level, sizes))
             _notice_unbounded(bounds[-1], front.equation(position).on_table(table), own)
         return bounds[0] if len(bounds) == 1 else np.stack(bounds, axis=1)
 

@@ -104,7 +104,7 @@ class ResultsMixin:
         for front in self.fronts_:
             pick = self._pick_if_any(front)
             above += [] if pick is None else [answer(front, pick), *lines_above(front, pick)]
-            name = f"{front.conclusion.target}: " * (len(self.fronts_) > 1)
+            name = f"{front.conclusion.subject}: " * (len(self.fronts_) > 1)
             below += [name + line for line in lines_below(front, pick)]
         body = "\n], [\n".join(_text_table(self._marked(front)) for front in self.fronts_)
         return "\n".join([*above, *[""] * bool(above), f"{title}[\n{body}\n]", *below])

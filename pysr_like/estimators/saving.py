@@ -18,18 +18,20 @@ from ..options.loss import LOSSES
 from ..run import TensorBoardLoggerSpec
 from ..specs import ExpressionSpec, TemplateExpressionSpec, TypeSpec
 
-NAMES = tuple(field.name for field in fields(Options))
-
 _SPECS = {
     spec.__name__: spec
     for spec in (TypeSpec, TemplateExpressionSpec, ExpressionSpec, TensorBoardLoggerSpec)
 }
 
 
+def names_of(options: Options | type[Options]) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(options))
+
+
 def plain_parameters(options: Options) -> dict[str, Any]:
     """Those that are not data, such as Python functions, are only named, under `unsaved`."""
     values, unsaved = {}, []
-    for name in NAMES:
+    for name in names_of(options):
         try:
             values[name] = _encode(getattr(options, name))
         except TypeError:

@@ -7,6 +7,7 @@ from ..data.columns import Columns
 from ..data.dataset import Data
 from ..engine.schema import Language
 from .fitted import Fitted
+from .outcomes import Outcome
 
 _FIXED_BY_A_WARM_START = {
     "numbers": "`precision`, or between real and complex data",
@@ -35,6 +36,12 @@ def with_earlier_columns(data: Data, earlier: Fitted) -> Data:
 
 def _categorical(columns: Columns) -> list[bool]:
     return list(map(bool, columns.categories or ()))
+
+
+def check_same_outcome(outcome: Outcome, earlier: Fitted) -> None:
+    labels = earlier.classes and earlier.classes.labels
+    if outcome.labels != labels:
+        raise _cannot_resume(f"the classes of `y` (they were {labels!r:.200})")
 
 
 def check_same_language(language: Language, earlier: Language) -> None:

@@ -1,4 +1,4 @@
-"""What categories, a formula and a shape cannot be used with."""
+"""What categories, a formula, a shape, classes and counts cannot be used with."""
 
 from typing import Any
 
@@ -27,7 +27,8 @@ WITH_CATEGORIES = (
     "`passes_through`",
 )
 WITH_A_FORMULA = (*_NOT_REAL_ROWS, "`guesses`", "`select_k_features`", _UNFITTED)
-WITH_A_SHAPE = _NOT_REAL_ROWS
+WITH_A_LIKELIHOOD = (*_NOT_REAL_ROWS, "`elementwise_loss`", "`denoise`")
+WITH_A_SHAPE = WITH_COMPONENTS = _NOT_REAL_ROWS
 WITH_A_COMPARISON = (*_NOT_REAL_ROWS, _UNFITTED)
 
 

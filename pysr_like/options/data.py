@@ -54,8 +54,6 @@ def with_targets(
     sigma: Any,
 ) -> Data:
     """`features` have been read from `X`."""
-    if weights is not None and sigma is not None:
-        raise ValueError("Give `sigma` or `weights`, not both: `sigma` sets the weights.")
     targets = reader.targets(y, "y", len(features))
     if reader.fields is None and reader.precision == 32:
         _check_single_precision(targets, y)

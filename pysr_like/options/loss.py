@@ -8,7 +8,7 @@ from .. import checks
 from ..engine import Pickled
 from ..engine.needs import python_names
 from ..engine.python_loss import PythonLoss, accepts
-from ..engine.schema import Loss, NoisePrior
+from ..engine.schema import Family, Loss, NoisePrior
 from .loss_tracing import julia_source
 
 LOSSES = ("elementwise_loss", "loss_function", "loss_function_expression")
@@ -20,6 +20,7 @@ NOISES: dict[str, tuple[bool | None, bool | None]] = {
     "relative": (True, False),
     "robust": (False, True),
     "relative+robust": (True, True),
+    "poisson": (False, False),
 }
 
 
@@ -58,10 +59,18 @@ def describe_loss(
 
 
 def describe_noise(
-    options: LossOptions, is_real: bool, has_sigma: bool, is_smoothed: bool
+    options: LossOptions, is_real: bool, has_sigma: bool, is_smoothed: bool, family: Family | None
 ) -> NoisePrior | None:
     """Give the `noise` entry of a description."""
     noise = checks.choice("noise", options.noise, tuple(NOISES))
+    if family is not None:
+        if has_sigma or noise not in ("auto", family):
+            raise ValueError(
+                f"{'`sigma`' if has_sigma else f'noise={noise!r}'} is for amounts: "
+                f"{'counts' if family == 'poisson' else 'classes'} have a scatter of their own. "
+                "Leave it out."
+            )
+        return {"relative": False, "robust": False, "absolute": False, "family": family}
     relative, robust = NOISES[noise]
     given = next((name for name in LOSSES if getattr(options, name) is not None), None)
     obstacle = f"`{given}`" if given else "denoise=True" if is_smoothed else None

@@ -7,7 +7,7 @@ import numpy as np
 from ..equations import Equation, Front
 from ..equations.digits import rounded, written
 from ..equations.display import display, number_text
-from ..equations.text import constant_names, quote
+from ..equations.text import constant_names
 from .constant_lines import constant_lines
 from .diagnosis import serious_findings
 from .table_notes import blanks_line, filled_warning, other_times_line, time_clause
@@ -24,7 +24,7 @@ def answer(front: Front, position: int) -> str:
     else:
         text = written(equation, front.row(position))
     text += time_clause(equation)
-    return text if front.vocabulary.template else f"{quote(front.conclusion.target)} = {text}"
+    return text if front.vocabulary.template else f"{front.conclusion.subject} = {text}"
 
 
 def lines_above(front: Front, position: int) -> list[str]:
@@ -58,7 +58,12 @@ def _noise_line(front: Front, row: Any) -> str | None:
     if noise is None or is_outlier is None or "scatter" not in row:
         return None
     deviation, floor = row["scatter"]["deviation"], row["scatter"]["floor"]
-    if noise.is_absolute:
+    if noise.loss == "poisson":
+        wider = (
+            f"the variance is {number_text(deviation**2, 2)} times the mean, as the errors allow"
+        )
+        size = wider if deviation > 1 + 1e-9 else "the variance is the mean"
+    elif noise.is_absolute:
         size = (
             f"as given; χ² is {row['chi2']:.1f} for {row['degrees_of_freedom']} degrees of freedom"
         )

@@ -9,7 +9,7 @@ import pandas as pd
 from ..equations import Equation, Front
 from ..equations.display import display
 from ..equations.front import Row
-from ..equations.text import constant_names, quote
+from ..equations.text import constant_names
 from ..equations.tree import constant_nodes
 from .constant_units import constant_units
 from .figure_table import Figures
@@ -43,7 +43,7 @@ def constants(front: Front, position: int) -> pd.DataFrame:
     )
     # Version 0.2 saved only the number of rows.
     freedom = row.get("degrees_of_freedom", row.get("n_samples", 0) - len(values))
-    table["freedom"] = np.inf if noise and noise.is_absolute else float(freedom)
+    table["freedom"] = np.inf if noise and noise.has_known_size else float(freedom)
     table = Figures(_with_levels(table, equation, row) if equation.by_level else table)
     # A complex constant has no interval.
     centres = table["best_fit"] if table["best_fit"].dtype.kind == "f" else np.nan
@@ -51,7 +51,7 @@ def constants(front: Front, position: int) -> pd.DataFrame:
     table["low_95"] = centres - quantile * table["standard_error"]
     table["high_95"] = centres + quantile * table["standard_error"]
     if is_numeric:
-        target = "" if front.vocabulary.template else f"{quote(front.conclusion.target)} = "
+        target = "" if front.vocabulary.template else f"{front.conclusion.subject} = "
         table.attrs["formula"] = target + display(equation, names) + time_clause(equation)
     return table
 

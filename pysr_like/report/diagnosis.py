@@ -19,6 +19,8 @@ SERIOUS_PATTERN = 0.3
 VALIDATION_RISE = 1.5
 # A χ² that is less probable than this rejects the fit.
 REJECTING_CHANCE = 1e-3
+# A log loss of so little over all rows is what keeps the constants of separable classes finite.
+SEPARATED_NATS = 3.0
 
 
 class Diagnosis(Mapping[str, str]):
@@ -53,6 +55,7 @@ def serious_findings(front: Front, position: int) -> list[str]:
         _contradicted_shape,
         _singularity,
         _few_rows,
+        _separated,
         _loose_constants,
         _mixed_scales,
     ]
@@ -106,6 +109,19 @@ def _few_rows(front: Front, position: int) -> str | None:
     return (
         f"Too few rows: {row['n_samples']} for {constants} constants. Many forms fit so few by "
         "chance, so test this one on new measurements."
+    )
+
+
+def _separated(front: Front, position: int) -> str | None:
+    row = front.row(position)
+    if (
+        front.conclusion.label is None
+        or row["loss"] * row.get("n_samples", np.inf) > SEPARATED_NATS
+    ):
+        return None
+    return (
+        "The formula tells these rows' classes apart almost without fail, so they show where the "
+        "boundary is and not how sharp. Trust the ratios of its constants, and not their size."
     )
 
 
@@ -193,6 +209,7 @@ _CHECKS: dict[str, Callable[[Front, int], str | None]] = {
     "shape": _contradicted_shape,
     "size_limit": _size_limit,
     "few_rows": _few_rows,
+    "separated": _separated,
     "singularity": _singularity,
     "validation_rises": _validation_rises,
     "loose_constants": _loose_constants,

@@ -14,7 +14,7 @@ def objection(front: Front) -> str | None:
     names = list(map(quote, front.vocabulary.variable_names))
     claims = ", and that it ".join(_claim(part, names) for part in front.conclusion.objections)
     return (
-        f"The data contradict the requirement that {quote(front.conclusion.target)} {claims}. The "
+        f"The data contradict the requirement that {front.conclusion.subject} {claims}. The "
         "equation keeps it all the same, and so fits worse. Check the requirement and the data."
     )
 

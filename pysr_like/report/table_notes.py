@@ -41,7 +41,8 @@ def blanks_line(front: Front) -> str | None:
         causes.insert(0, f"{unweighted} in the weights or sigma")
     parts = []
     if filled:
-        parts.append(f"most rows have one, so they are filled with medians ({_listed(filled)})")
+        reason = "" if blanks.fills_all else "most rows have one, so they are "
+        parts.append(f"{reason}filled with medians ({_listed(filled)})")
     if left_out := blanks.left_out[0]:
         parts.append(f"{left_out} of {blanks.rows} rows left out ({_listed(causes)})")
     if blanks.validation_left_out:
@@ -51,7 +52,7 @@ def blanks_line(front: Front) -> str | None:
 
 def filled_warning(front: Front, position: int) -> str | None:
     blanks, names = front.conclusion.blanks, front.vocabulary.variable_names
-    variables = front.equation(position).variables if blanks else ()
+    variables = front.equation(position).variables if blanks and not blanks.fills_all else ()
     read = [names[i] for i in variables if blanks and blanks.fills[i] is not None]
     if not read:
         return None

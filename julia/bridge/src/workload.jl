@@ -121,6 +121,18 @@ function rehearse_experiments()
     rehearsed("compare"; description, X, outputs, formulas, seed=0, seconds=60.0)
 end
 
+function rehearse_tables()
+    X = [rand(Xoshiro(0), 300, 14) repeat(1.0:3.0, 100)]
+    y, description = vec(sum(X; dims=2)) .+ 0.3 .* randn(Xoshiro(1), 300), example_description()
+    description["rules"] = (; description["rules"]..., maxsize=30, levels=Any[zeros(Int, 14)..., 3])
+    description["search"] = (; description["search"]..., effort=0.3)
+    for (family, targets) in (("bernoulli", Float64.(y .> 9)), ("poisson", round.(y)))
+        description["noise"] = (; relative=false, robust=false, absolute=false, family)
+        rehearse_fit(description, X, targets; steps=3)
+        rehearse_fit(example_description(; noise=description["noise"]), X[:, 1:2], targets, ones(300); steps=3)
+    end
+end
+
 function rehearse_types()
     type = example_type(
         "ExampleLetter", [["code", "Int"]];
@@ -147,6 +159,7 @@ end
 function rehearse_sources()
     rehearse_numbers()
     rehearse_experiments()
+    rehearse_tables()
     rehearse_shapes()
     rehearse_types()
     rehearse("compile"; description=example_description(; operators=example_operators(1 => "f(x) = ")), X=nothing)

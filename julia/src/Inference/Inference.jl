@@ -3,6 +3,7 @@ module Inference
 
 using LinearAlgebra: svd
 using Random: Xoshiro, randperm
+using ..Expressions: CALL, CONSTANT, Node, argument_spans, level_column, span
 using ..Expressions: @code_str, ByLevel, Coordinates, PARAMETER, POWER_OF, Tree, VARIABLE, as_parameters, constant
 using ..Expressions: constant_places, has_narrow_floats, is_by_level, is_exponent, is_named, is_real, is_round
 using ..Expressions: real_sqrt, real_value, rounding_error, tree_at, tree_spans, varies_by_level, vector_log
@@ -10,13 +11,14 @@ using ..Evaluation: Slice, Tape, jacobian_column, load!, operator_at, root_adjoi
 using ..Formulas: COEFFICIENT, COLUMN, Factor, GROUP, OperatorSet, POWER, Program, Slot, Sum, Term, all_factors
 using ..Formulas: all_terms, applies, base_key, code_at, compile!, each_factor, formula_of, is_constant, is_free
 using ..Formulas: is_wave, settle!, sum_key, used_columns
-using ..Losses: BatchLoss, LogError, RelativeError, RelativeLoss, SquaredError, SumOfSquares, noise_floor
+using ..Losses: BatchLoss, Bernoulli, Deviance, LinkedLoss, LogError, Poisson, RelativeError, RelativeLoss, SquaredError, Statistical
+using ..Losses: SumOfSquares, noise_floor
 using ..Problems: ALWAYS, BlackBox, Dataset, KnownScale, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, PERHAPS
 using ..Problems: Problem, RANKING_ROWS, Regression, SamplePlan, Scorer, as_floats, at_own_scales, complexity
 using ..Problems: effective_rows, excess, extreme_rows, has_categories, is_categorical, is_exact_on_table, is_sampled
 using ..Problems: is_template, likelihood, loss_of, mean_loss, mean_square, mean_target, penalized, random_rows
 using ..Problems: ranking_rows, real_predictions, replanned, row_count, row_nats, score, shared, steepness, subset
-using ..Problems: table_floor, table_rows, tuned, under, weight_of, whole_levels
+using ..Problems: row_share, table_floor, table_rows, tuned, under, weight_of, whole_levels
 using ..Jobs: Job, NO_DEADLINE, spend!
 using ..Optimize: Block, Fitter, LeastSquares, LevelFit, border_offset, cholesky!, clear!, converge!, decimal_text
 using ..Optimize: difference_step, dot_product, each_block, equilibrate!, immovable, inner_product, inverse_root
@@ -26,7 +28,7 @@ using ..Optimize: with_fitter, with_level_fit, with_system
 export Account, Assessment, Bill, POLE_PENALTY, Prices, SNAPPING_NATS, Study, account_under, account_without_spikes
 export accounts_of, assess, best_account, crosses_pole, description_length, equation_price, fitting_price, form_key
 export form_price, formula_price!, has_residuals, lacks_phase, likeliest_slip, nats_of, operator_set, table_noise
-export trimmed_nats
+export outer_terms, regression_price, trimmed_nats, wildness_price
 
 include("prices.jl")
 include("forms.jl")
@@ -35,6 +37,8 @@ include("patterns.jl")
 include("spikes.jl")
 include("resolution.jl")
 include("precision.jl")
+include("wildness.jl")
+include("regression_prior.jl")
 include("description_length.jl")
 include("scatter.jl")
 include("accounts.jl")

@@ -21,6 +21,23 @@ struct Errors
     levels::Union{Nothing,LevelErrors}
 end
 
+"A term of a tree's outermost sum, and the standard deviation of its values."
+struct OuterTerm
+    nodes::UnitRange{Int}
+    sign::Int
+    deviation::Float64
+end
+
+function measured_terms(problem::Problem, tree::Tree)
+    problem.criterion isa Regression || return OuterTerm[]
+    scorer = Scorer(pricing_problem(problem))
+    return map(outer_terms(problem, tree)) do (nodes, sign)
+        values = something(real_predictions(scorer, tree[nodes]), [0.0])
+        mean = values[1] + sum(x -> x - values[1], values) / length(values)
+        return OuterTerm(nodes, sign, sqrt(sum(x -> abs2(x - mean), values) / length(values)))
+    end
+end
+
 """
 What all the rows say of one equation of numbers. It travels with the equation, which can then be judged
 without its data.
@@ -35,6 +52,7 @@ struct Assessment
     singular::Bool
     "The correlation of residuals with those of nearby rows, or 0 if chance could explain it."
     pattern::Float64
+    terms::Vector{OuterTerm}
     "For each constant, the significant digits that the data support and the fit needs."
     digits::Vector{Int}
     errors::Union{Nothing,Errors}
@@ -66,26 +84,28 @@ function assess(problem::Problem, tree::Tree, exact::Bool)
     job, coordinates = Job(problem, Xoshiro(0)), Coordinates(problem.language, tree)
     (; loss), has_reals = problem.criterion, is_real(problem.language.domain)
     # The errors of an exact fit are those of rounding, which is relative, and which a sample shows as well.
-    is_rounding = exact && !problem.noise.is_absolute && problem.rules.formula === nothing
+    is_known = problem.noise.is_absolute || loss isa Deviance
+    is_rounding = exact && !is_known && problem.rules.formula === nothing
     data = is_rounding ? at_own_scales(problem, problem.ranking_data) : problem.data
     rounding = is_rounding ? rounding_noise(data)::Float64 : nothing
     is_scattered = has_reals && !exact && loss isa SumOfSquares
     floor = is_scattered && loss isa SquaredError && !problem.noise.is_absolute ? growth_floor(problem, tree) : Inf
     pattern = is_scattered ? residual_pattern(problem, tree) : 0.0
     singular = has_reals && !exact && poles_of(problem, tree) == UNSHOWN_POLE
+    terms = measured_terms(problem, tree)
     if varies_by_level(tree)
         figures = level_figures(problem, tree, exact)
         figures === nothing && return nothing
-        return Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, figures...)
+        return Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, terms, figures...)
     end
-    squares = loss isa RelativeLoss && !is_rounding ? loss : SquaredError()
+    squares = loss isa Statistical && !is_rounding ? loss : SquaredError()
     return with_system(job, coordinates, data, squares; central=true) do system
         linear = linearization(system, job, coordinates, floor)
         linear === nothing && return nothing
-        errors = loss isa SumOfSquares ? constant_errors(system, problem, coordinates, linear, rounding) : nothing
-        printed = exact && !problem.noise.is_absolute ? rounding_noise(data)::Float64 : nothing
+        errors = loss isa Statistical ? constant_errors(system, problem, coordinates, linear, rounding) : nothing
+        printed = exact && !is_known ? rounding_noise(data)::Float64 : nothing
         digits = supported_digits(coordinates, lone_errors(linear, printed), exact)
-        return Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, digits, errors)
+        return Assessment(table_rows(problem), exact, isfinite(floor), singular, pattern, terms, digits, errors)
     end::Union{Nothing,Assessment}
 end
 
@@ -156,14 +176,21 @@ function constant_errors(
     even = isfinite(floor) ? Solution(linear.standardized, free, linear.precision) : solution
     squares = rounding === nothing ? even.unexplained : rounding^2
     variance = measure isa KnownScale ? measure.expected / count : squares / max(freedom, 0)
+    variance *= problem.criterion.loss isa Poisson ? dispersion(squares / variance, freedom) : 1.0
     root = covariance_root(solution, variance, linear.noisy)
     variances = [!free[j] ? NaN : solution.unbounded[j] ? Inf : sum(abs2, root[j, :]) for j in eachindex(free)]
     errors = Float64[sqrt(sum(variances[range])) for range in constant_ranges(coordinates)]
     best_fits = Any[node.value for node in something(tree_at(coordinates, best), tree)[constant_places(tree)]]
     own_floor = rounding === nothing && !isfinite(floor) ? noise_floor(problem.criterion.loss)::Float64 : floor
-    deviation = sqrt(variance * count) / (isfinite(floor) ? floor : 1)
+    deviation = sqrt(variance * count / unit_variance(problem)) / (isfinite(floor) ? floor : 1)
     return Errors(errors, best_fits, root, freedom, deviation, own_floor, nothing)
 end
+
+"How many times as widely as Poisson's counts scatter, by Pearson's χ². It is 1 unless chance could not explain it."
+dispersion(chi2::Float64, freedom::Int) = freedom > 0 && chi2 > freedom + 3sqrt(2freedom) ? chi2 / freedom : 1.0
+
+"What the variance of a residual is stated in: for counts, Poisson's."
+unit_variance(problem::Problem) = problem.criterion.loss isa Poisson ? row_share(problem) : 1.0
 
 "A Gauss–Newton step of a smaller share leaves an error of its square."
 const LINEAR_SHARE = 1e-4

@@ -19,14 +19,16 @@ function equation_price(job::Job, tree::Tree, loss::Float64, rows::Int)
     spend!(job, PRICING_WORK * length(tree))
     problem.criterion isa Regression || return form_price(problem, tree) + blind_price(problem, tree, loss, rows)
     if any(node -> is_named(node) || is_by_level(node), tree)
-        return form_price(problem, tree) + written_price(job, tree, loss, rows) + pole_price(problem, tree, loss, rows)
+        form = regression_price(problem, tree, form_price(problem, tree), loss, rows)
+        return form + written_price(job, tree, loss, rows) + wildness_price(job, tree, loss, rows)
     end
     formula = only(formulas_of(problem, tree))
     total = spelling_price(problem, tree) + formula_price!(Bill(problem), formula, only(problem.inputs))
+    total = regression_price(problem, tree, total, loss, rows)
     # The curvature of another loss is only a guess, and that of an absolute error is infinite on some rows.
-    by_derivatives = problem.criterion.loss isa SumOfSquares ? fit_price(job, tree, formula, loss, rows) : nothing
-    total += @something(by_derivatives, blind_price(problem, tree, loss, rows)) + pole_price(problem, tree, loss, rows)
-    total += tracing_gain(problem, loss, rows)
+    by_derivatives = problem.criterion.loss isa Statistical ? fit_price(job, tree, formula, loss, rows) : nothing
+    total += @something(by_derivatives, blind_price(problem, tree, loss, rows))
+    total += wildness_price(job, tree, loss, rows) + tracing_gain(problem, loss, rows)
     total += prices(problem).flatness_price / rows * !any(node -> node.kind == VARIABLE, tree)
     return total + prices(problem).missing_phase_price * count(f -> lacks_phase(problem, f), all_factors(formula))
 end
@@ -46,9 +48,10 @@ end
 function fit_price(job::Job, tree::Tree, formula::Sum, loss::Float64, rows::Int)
     problem = pricing_problem(job.problem)
     program, list = Program(operator_set(problem)), prices(problem)
-    ranking_loss = is_sampled(problem) ? score(Scorer(problem), tree) : loss
     allowed_rounding = 1e4problem.floor.rounding
     return with_fitter(problem, kept_sample(problem, problem.ranking_data, problem.criterion.loss)) do fitter
+        is_as_scored = !is_sampled(problem) && !(problem.criterion.loss isa Bernoulli)
+        ranking_loss = is_as_scored ? loss : plain_loss!(fitter, load!(fitter, tree))
         point, terms = load!(fitter, compile!(program, formula)), filter!(is_free, all_terms(formula))
         widths = Float64[prior_width(slot, x, terms) for (slot, x) in zip(program.slots, point)]
         append!(fitter.held, iszero.(widths))

@@ -51,7 +51,7 @@ function level_figures(problem::Problem, tree::Tree, exact::Bool)
         (; effects, constants, held), (; loss), scale = fit, problem.criterion, sharpness(fit, point)
         precisions = replace(with_shared_equations!(fit).equations.scales, 0.0 => Inf) ./ sqrt(scale)
         digits = supported_digits(Coordinates(problem.language, tree), exact ? precisions .+ Inf : precisions, exact)
-        loss isa SumOfSquares || return digits, nothing
+        loss isa Statistical || return digits, nothing
         root = hcat(inverse_root(fit.equations), zeros(length(point), length(effects))) ./ sqrt(scale)
         root[constants[held], :] .= 0.0
         lengths(rows::Matrix{Float64}) = sqrt.(vec(sum(abs2, rows; dims=2)))
@@ -66,7 +66,8 @@ function level_figures(problem::Problem, tree::Tree, exact::Bool)
             return rows
         end
         best_fits = Any[(point + !exact * fit.equations.move)[constants]...]
-        freedom, deviation = round(Int, residual_freedom(fit, point)), sqrt(row_count(fit) / scale)
+        freedom = round(Int, residual_freedom(fit, point))
+        deviation = sqrt(row_count(fit) / scale / unit_variance(problem))
         is_small = sum(length, level_roots) <= MOST_ROOT_ENTRIES
         levels = LevelErrors(lengths.(level_roots), is_small ? level_roots : nothing)
         return digits, Errors(errors, best_fits, root[constants, :], freedom, deviation, noise_floor(loss), levels)

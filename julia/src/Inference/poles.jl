@@ -59,11 +59,11 @@ function rows_and_midpoints(problem::Problem)
 end
 
 "Between the rows, a value this many times their range away from them has shot off."
-const SHOOTING_RANGES = 3
+const SHOOTING_RANGES = 3.0
 
-function shoots_off(values::Vector{Float64}, targets::Vector{Float64})
+function shoots_off(values::Vector{Float64}, targets::Vector{Float64}, ranges::Float64)
     low, high = extrema(view(values, 1:(length(values) ÷ 2)))
-    reach = SHOOTING_RANGES * max(high - low, maximum(targets) - minimum(targets))
+    reach = ranges * max(high - low, maximum(targets) - minimum(targets))
     return !all(value -> low - reach <= value <= high + reach, values)
 end
 
@@ -87,11 +87,12 @@ end
 @enum Poles::UInt8 NO_POLE SHOWN_POLE UNSHOWN_POLE
 
 "Whether a real tree crosses a pole, is invalid or shoots off between the data's rows, and whether the data do too."
-function poles_of(problem::Problem, tree::Tree)
-    probes = rows_and_midpoints(problem)
+poles_of(problem::Problem, tree::Tree) = poles_of(problem, tree, rows_and_midpoints(problem), SHOOTING_RANGES)
+
+function poles_of(problem::Problem, tree::Tree, @nospecialize(probes::Dataset), ranges::Float64)
     if !(problem.criterion isa Regression)
         values = real_predictions(Scorer(problem, probes), tree)
-        return values === nothing || shoots_off(values, as_floats(probes.y)) ? UNSHOWN_POLE : NO_POLE
+        return values === nothing || shoots_off(values, as_floats(probes.y), ranges) ? UNSHOWN_POLE : NO_POLE
     end
     return with_fitter(problem, kept_sample(problem, probes, SquaredError())) do fitter
         (; tape, sample) = fitter
@@ -99,6 +100,7 @@ function poles_of(problem::Problem, tree::Tree)
         poles = filter!(!=(0), [pole_at(tape, i) for i in eachindex(tape.instructions)])
         is_shown(node) = node > 0 && targets_show_pole(tape.values[node], sample.data.y)
         isempty(poles) || return all(is_shown, poles) ? SHOWN_POLE : UNSHOWN_POLE
-        return shoots_off([root_values(tape)[i] for i in 1:(tape.rows)], sample.data.y) ? UNSHOWN_POLE : NO_POLE
+        values = [root_values(tape)[i] for i in 1:(tape.rows)]
+        return shoots_off(values, sample.data.y, ranges) ? UNSHOWN_POLE : NO_POLE
     end
 end

@@ -60,17 +60,25 @@ With no derivatives to go by, the first constant costs as if it explained all th
 the `j`-th as if one part in `j^3`.
 """
 function blind_price(problem::Problem, tree::Tree, loss::Float64, rows::Int)
-    gain = 2steepness(likelihood(problem), loss) * (baseline_loss(problem) - loss)
+    gain = explained_chi2(problem, loss, 1)
     costs = Float64[log1p(rows * (1 < gain < Inf ? gain : 1.0) / j^3) / 2 for j in 1:fitted_constants(problem, tree)]
     return precision_price(prices(problem), costs, rows)
+end
+
+"What a fit of this loss gains over the mean, on so many rows."
+function explained_chi2(problem::Problem, loss::Float64, rows::Int)
+    return 2rows * steepness(likelihood(problem), loss) * (baseline_loss(problem) - loss)
 end
 
 "The loss of predicting the mean target, or Inf if that cannot be tried."
 function baseline_loss(problem::Problem)
     return shared(problem, :baseline_loss) do
         (; language, criterion, ranking_data), loss = problem, loss_of(problem.criterion)
+        loss isa Bernoulli && return entropy(Float64(mean_target(ranking_data)))
         by = loss === nothing || loss isa BatchLoss ? criterion : loss
         by === criterion && is_template(problem) && return Inf
         return score(Scorer(language, ranking_data, by, false), [constant(mean_target(ranking_data))])
     end::Float64
 end
+
+entropy(share::Float64) = 0 < share < 1 ? -share * log(share) - (1 - share) * log1p(-share) : 0.0

@@ -65,6 +65,24 @@ Base.@kwdef mutable struct Prices
     spike_price::Float64 = 3.0
     "A pole that the data show, and any other. The latter must also beat its rivals by `POLE_PENALTY`."
     pole_prices::NTuple{2,Float64} = (3.0, 10.0)
+    "A formula is doubted beyond its rows from the first unexplained share on, and in full from the second."
+    doubted_shares::NTuple{2,Float64} = (0.003, 0.03)
+    "How far out it is tried, as shares of a distance between rows, and by how many ranges of the targets it may leave them."
+    outer_shares::NTuple{2,Float64} = (0.2, 0.8)
+    outer_reaches::NTuple{2,Float64} = (1.0, 20.0)
+    "If it goes further or has no value there, it pays a price and a share of its loss."
+    outer_price::Float64 = 5.0
+    outer_penalty::Float64 = 0.1
+
+    # Tables with no law
+    "For being a sum of main effects; and what each then saves, for a number and for a category."
+    regression_price::Float64 = 5.0
+    main_effect_savings::NTuple{2,Float64} = (5.5, 7.0)
+    "A term of a sum that has no constant, as far as the sum is doubted."
+    coincidence_price::Float64 = 5.5
+    "Beyond this price, a form is let off a share of the rest."
+    longest_law_price::Float64 = 50.0
+    long_form_discount::Float64 = 0.4
 
     # Spelling
     "Each node, so that the shorter of two spellings wins; and each unit that the user's complexities add."

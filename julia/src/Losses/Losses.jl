@@ -3,11 +3,12 @@ module Losses
 
 using ..Expressions: normal_exp, vector_log
 
-export BatchLoss, Discrepancy, LinkedLoss, LogError, Loss, ReadsWeight, RelativeError, RelativeLoss, SquaredError
-export SumOfSquares, gradient_and_curvature, has_slope, is_reweighable, noise_floor, residual_and_slope, saturated
-export value
+export BatchLoss, Bernoulli, Deviance, Discrepancy, LinkedLoss, LogError, Loss, Poisson, ReadsWeight, RelativeError
+export RelativeLoss, SquaredError, Statistical, SumOfSquares, fitting_loss, gradient_and_curvature, has_slope
+export is_reweighable, noise_floor, residual_and_slope, saturated, value
 
 include("losses.jl")
 include("relative.jl")
+include("deviances.jl")
 
 end

@@ -9,7 +9,8 @@ using ..Expressions: is_round, level_column, map_scalars, real_sqrt, real_value,
 using ..Expressions: tree_hash, varies_by_level, with_constants, with_real, with_value
 using ..Evaluation: Dependence, Evaluator, LINEAR, Slice, Tape, VARYING, backward!, evaluate_block!, fill_rows!
 using ..Evaluation: forward!, jacobian_column, recompute!, root_adjoints, root_values, seek!
-using ..Losses: Loss, RelativeLoss, SquaredError, SumOfSquares, gradient_and_curvature, residual_and_slope
+using ..Losses: Loss, RelativeLoss, SquaredError, Statistical, SumOfSquares, fitting_loss, gradient_and_curvature
+using ..Losses: residual_and_slope
 using ..Problems: AnyShape, Dataset, Floor, LARGE_TABLE, Opaque, Predictive, Problem, Regression, Scorer
 using ..Problems: as_least_squares, at_own_scales, block_loss, borrowing, excess, has_scalars, hidden_error
 using ..Problems: is_well_formed, is_within_rounding, likelihood, loss_of, penalized, predictions, ranking_rows
@@ -24,9 +25,10 @@ import ..Jobs: spend!
 export Block, EvolutionStrategy, Fitter, LeastSquares, LevelFit, NormalEquations, Sample, Targets, back_substitute!
 export bfgs, border_offset, changed_value, cholesky!, clear!, converge!, decimal_text, difference_step, dot_product
 export each_block, equilibrate!, evaluate_at!, evolution_strategy, fold_constants, generation!, hill_climb, hold!
-export immovable, inner_product, inverse_hessian!, inverse_root, is_solved!, is_structural, is_sum_of_squares
+export immovable, inner_product, inverse_hessian!, inverse_root, inverse_triangle, is_solved!, is_structural, is_sum_of_squares
 export kept_sample, least_squares, levenberg_marquardt!, linearize!, loss_at!, offsets_nats, optimize_constants
 export patience, plain_loss!, random_step, rescaled_at_times, residual_freedom, roughly_fitted, seed_adjoints!
+export settle!
 export sharpness, solve!, with_anchors, with_fitter, with_level_fit, with_system, within_shape, without_weak_effects
 
 include("linear_algebra.jl")

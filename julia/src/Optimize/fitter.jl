@@ -9,11 +9,11 @@ mutable struct Sample # so that it hashes by identity
 end
 
 function Sample(problem::Problem, @nospecialize(source::Dataset), @nospecialize(loss::Loss))
+    floor, total = floor_of(problem.language.domain, source, loss, problem.nonnegative)::Floor, total_weight(source)
     data = Dataset{Float64}(source.columns, source.y, source.weights, nothing)
-    floor, total = floor_of(problem.language.domain, source, loss, problem.nonnegative)::Floor, total_weight(data)
     weights = as_least_squares(loss, data).weights::Union{Nothing,Vector{Float64}}
     root_weights = weights === nothing ? fill(sqrt(1 / total), row_count(data)) : sqrt.(weights ./ sum(weights))
-    return Sample(data, loss, root_weights, total, floor)
+    return Sample(data, fitting_loss(loss, total::Float64), root_weights, total, floor)
 end
 
 "The sample for rows that the problem keeps hold of."
@@ -41,9 +41,10 @@ mutable struct Fitter <: LeastSquares
     evaluations::Int
 end
 
-function Fitter(problem::Problem, sample::Sample)
-    rows = row_count(sample.data)
-    tape = Tape(problem.language, sample.data.columns, rows <= MOST_ROWS_AT_ONCE ? rows : ROWS_OF_A_BLOCK)
+block_rows(rows::Int) = rows <= MOST_ROWS_AT_ONCE ? rows : ROWS_OF_A_BLOCK
+
+function Fitter(problem::Problem, sample::Sample, capacity::Int=block_rows(row_count(sample.data)))
+    tape = Tape(problem.language, sample.data.columns, capacity)
     spare = zeros(tape.capacity)
     return Fitter(tape, sample, NormalEquations(), NormalEquations(), falses(0), [], spare, [], [], false, 0)
 end
@@ -59,7 +60,7 @@ end
 row_count(fitter::Fitter) = row_count(fitter.sample.data)
 floor_of(fitter::Fitter) = fitter.sample.floor
 is_quadratic(fitter::Fitter) = fitter.sample.loss isa SquaredError
-is_sum_of_squares(fitter::Fitter) = fitter.sample.loss isa SumOfSquares
+is_sum_of_squares(fitter::Fitter) = fitter.sample.loss isa Statistical
 is_whole(fitter::Fitter) = fitter.tape.capacity == row_count(fitter)
 spend!(fitter::Fitter, work::Real) = fitter.tape.work += work
 

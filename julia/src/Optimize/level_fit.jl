@@ -53,8 +53,11 @@ const MOST_CROSSED_LEVELS = 300
 
 "Call `f(fit, point)` for a tree on rows that the problem keeps hold of; or give `nothing`, if too many levels cross."
 function with_level_fit(@nospecialize(f), job::Job, tree::Tree, @nospecialize(data::Dataset))
+    return with_level_fit(f, job, tree, kept_sample(job.problem, data, job.problem.criterion.loss))
+end
+
+function with_level_fit(@nospecialize(f), job::Job, tree::Tree, sample::Sample)
     (; problem), nodes = job, tree[constant_places(tree)]
-    sample = kept_sample(problem, data, problem.criterion.loss)
     grouping(j::Int) = Grouping(problem, sample, level_column(nodes[j]))
     varying = sort!(findall(is_by_level, nodes); by=j -> (-length(grouping(j).codes), level_column(nodes[j])))
     width = count(j -> level_column(nodes[j]) == level_column(nodes[varying[1]]), varying)

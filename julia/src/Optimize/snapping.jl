@@ -98,10 +98,12 @@ function snap!(
     return point
 end
 
+const MANY_CONSTANTS = 9
+
 "Fit to convergence: to a thirtieth of a standard error, or as near as reweighting gets, which converges only linearly."
 function converge!(system::LeastSquares, point::Vector{Float64}, deadline::Deadline)
     rows = row_count(system)
-    tolerance = is_sum_of_squares(system) ? (rows > LARGE_TABLE ? 1e-3 / rows : 1e-10) : 2e-6
+    tolerance = is_sum_of_squares(system) ? (rows > LARGE_TABLE || length(point) > MANY_CONSTANTS ? 1e-3 / rows : 1e-10) : 2e-6
     return levenberg_marquardt!(system, point; iterations=all(system.held) ? 0 : 40, tolerance, deadline)
 end
 

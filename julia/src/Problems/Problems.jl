@@ -7,8 +7,8 @@ using ..Expressions: PARAMETER, POWER_OF, PRODUCT, PRODUCT_PLUS, Properties, QUO
 using ..Expressions: argument_spans, constant_places, first_place, fold, guarded, has_value, is_by_level, is_real
 using ..Expressions: level_column, rounding_error, scaled, shape_hash, span, variable, with_value
 using ..Evaluation: BLOCK_ROWS, Evaluator, Slice, columns_of, evaluate!, evaluate_block!
-using ..Losses: BatchLoss, Discrepancy, LinkedLoss, LogError, Loss, RelativeError, RelativeLoss, SquaredError
-using ..Losses: noise_floor, saturated, value
+using ..Losses: BatchLoss, Bernoulli, Deviance, Discrepancy, LinkedLoss, LogError, Loss, Poisson, RelativeError
+using ..Losses: RelativeLoss, SquaredError, noise_floor, saturated, value
 import ..Expressions: to_plain
 import ..Losses: is_reweighable
 
@@ -21,7 +21,8 @@ export has_scalars, has_targets, hidden_error, is_categorical, is_consistent, is
 export is_open, is_sampled, is_template, is_well_formed, is_within_rounding, keeps_shape, likelihood, longest_path
 export loss_of, loss_on_row, losses_near_targets, mean_loss, mean_square, mean_target, noise_from_plain, obeys_rules
 export penalized, predictions, random_rows, ranking_rows, real_predictions, relative_weights, replanned, row_count
-export row_losses, row_nats, score, shaped_loss, shared, shuffled_rows, steepness, subsample, subset, table_floor
+export row_losses, row_nats, row_share, score, shaped_loss, shared, shuffled_rows, steepness, subsample, subset
+export table_floor
 export table_rows, total_weight, tuned, under, validity, value_hashes, weighs_evidence, weight_of, weighted_rows
 export whole_levels, with_anchor_rows, with_column, with_weights, worsened, wrong_rows
 

@@ -78,6 +78,12 @@ function floor_of(::Domain, data::Dataset, ::RelativeLoss, ::Bool, _=never)
     return Floor(0.0, (rounding_error(data.y)::Float64)^2, true)
 end
 
+function floor_of(::Domain, data::Dataset, loss::Deviance, ::Bool, _=never)
+    @nospecialize
+    # The terms of a count's deviance cancel, so it is rounded at the size of the counts.
+    return Floor(0.0, loss isa Poisson ? 64eps() * Float64(mean_target(data))::Float64 : 0.0, true)
+end
+
 function floor_of(::Domain, ::Dataset, ::LinkedLoss, nonnegative::Bool, _=never)
     @nospecialize
     return unknown_floor(nonnegative, nonnegative)

@@ -48,12 +48,17 @@ steepness(::GivenLikelihood, ::Float64) = 1.0
 
 "A loss is taken for a likelihood if it has no floor, or if it is on a link's scale and its targets are labels."
 function likelihood(problem::Problem, floor::Floor=problem.floor)
-    (; data, criterion), is_linked = problem, loss_of(problem.criterion) isa LinkedLoss
+    (; data), loss = problem, loss_of(problem.criterion)
     has_labels() = shared(() -> length(unique(value_hashes(data.y)::Vector{UInt})) <= 2, problem, :has_labels)::Bool
-    (!isfinite(floor.perfect) || (is_linked && has_labels())) && return GivenLikelihood()
-    problem.noise.is_absolute || return UnknownScale(floor.perfect)
-    expected = shared(() -> weighted_rows(data) / total_weight(data), problem, :expected_loss)::Float64
-    return KnownScale(expected, DOUBTING_NATS / table_rows(problem))
+    (!isfinite(floor.perfect) || (loss isa LinkedLoss && has_labels())) && return GivenLikelihood()
+    loss isa Bernoulli && return KnownScale(row_share(problem) / 2, Inf)
+    problem.noise.is_absolute || loss isa Poisson || return UnknownScale(floor.perfect)
+    return KnownScale(row_share(problem), DOUBTING_NATS / table_rows(problem))
+end
+
+"One over the mean weight of a row."
+function row_share(problem::Problem)
+    return shared(() -> weighted_rows(problem.data) / total_weight(problem.data), problem, :row_share)::Float64
 end
 
 "Whether the loss measures a fit to real numbers, which a larger tree can improve by chance."

@@ -48,3 +48,8 @@ function as_least_squares(loss::RelativeLoss, data::Dataset{<:Hardware})
     weights = Float64[weight_of(data, row) / (abs2(Float64(y)) + noise_floor(loss)^2) for (row, y) in enumerate(data.y)]
     return with_weights(data, weights ./= maximum(weights))
 end
+
+function as_least_squares(::Poisson, data::Dataset{<:Hardware})
+    least = Float64(mean_target(data)) / 4 + floatmin(Float64)
+    return with_weights(data, Float64[weight_of(data, row) * least / (y + least) for (row, y) in enumerate(data.y)])
+end

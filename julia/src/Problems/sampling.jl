@@ -107,8 +107,11 @@ fitted only to several of its rows. A larger count gives the same levels and mor
 function whole_levels(rules::Rules, @nospecialize(data::Dataset), count::Int)
     codes, sizes = Int.(as_floats(data.columns[argmax(rules.levels)])), zeros(Int, maximum(rules.levels))
     foreach(code -> sizes[code] += 1, codes)
-    most, chances = max(count / sum(>(0), sizes), ROWS_OF_A_LEVEL), zeros(length(sizes))
+    share, chances = count / length(codes), zeros(length(sizes))
+    # Where there is room, every level is drawn, however large the others are.
+    count = count >= 2ROWS_OF_A_LEVEL * length(sizes) ? typemax(Int) : count
     for level in sortperm(hash.(eachindex(sizes)))
+        most = max(share * sizes[level], ROWS_OF_A_LEVEL)
         chances[level] = (count > 0) * most / max(sizes[level], most)
         count -= ceil(Int, chances[level] * sizes[level])
     end

@@ -18,10 +18,13 @@ end
 
 restore(problem::Problem, state::AbstractDict) = restore(problem, team, state)
 
+const SETTINGS = (
+    Prices, Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings, LevelSettings, StepwiseSettings
+)
+
 function check_tuning(problem::Problem)
     isempty(problem.tuning) && return nothing
-    types = (Prices, Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings, LevelSettings)
-    known = [String(name) for S in types for name in fieldnames(S)]
+    known = [String(name) for S in SETTINGS for name in fieldnames(S)]
     unknown = setdiff(keys(problem.tuning), known)
     return isempty(unknown) ? nothing : throw(InputError("tuning", "no strategy has the setting `$(first(unknown))`."))
 end
@@ -30,13 +33,14 @@ team(problem::Problem, count::Int) = team(problem.criterion, problem, count)
 
 function team(::Regression, problem::Problem, count::Int)
     problem.rules.formula === nothing || return Island[StartIsland() for _ in 1:count]
-    has_categories(problem.rules) && return level_team(problem, count)
+    has_categories(problem.rules) && return with_stepwise(problem, level_team(problem, count))
     problem.tune_constants && has_arithmetic(problem.language) || return general_team(problem, count)
     # Trees bred in the user's own operators reach what formulas do not favour.
     breeders = all(op -> op.properties.smooth, problem.language.operators) ? 0 : count ÷ 4
     editors = cld(count, 8) * (count > 1)
     islands = Island[SparseIsland(i, i <= editors) for i in 1:(count - breeders)]
-    return append!(islands, last(general_team(problem, breeders)[1:max(breeders, 3)], breeders))
+    append!(islands, last(general_team(problem, breeders)[1:max(breeders, 3)], breeders))
+    return with_stepwise(problem, islands)
 end
 
 "A few islands seek a law in which the levels play no part."

@@ -8,6 +8,8 @@ error of numbers, or else 0 or 1.
 """
 function row_loss(description::Request, dialect::Dialect, @nospecialize(data::Dataset))
     given, domain = description["loss"], dialect.language.domain
+    family = get(something(get(description, "noise", nothing), Request()), "family", nothing)
+    family === nothing || return (family == "poisson" ? Poisson() : Bernoulli()), true
     given === nothing && return (domain.type <: Number ? SquaredError() : Discrepancy(mismatch)), true
     signature = "(prediction, target), or with weights (prediction, target, weight)"
     f = function_of(dialect.home, Source("elementwise_loss", given["source"]), signature, 2, 3)

@@ -32,6 +32,7 @@ const MOST_COVARYING_CONSTANTS = 100
 function add_assessment!(figures::Request, found::Assessment)
     figures["n_samples"], figures["exact"], figures["singular"] = found.rows, found.exact, found.singular
     figures["uneven_noise"], figures["pattern"] = found.uneven_noise, found.pattern
+    figures["terms"] = Any[Any[first(t.nodes) - 1, last(t.nodes), t.sign, t.deviation] for t in found.terms]
     figures["digits"], figures["constant_digits"] = maximum(found.digits; init=1), Vector{Any}(found.digits)
     (; errors) = found
     errors === nothing && return figures

@@ -2,7 +2,7 @@
 function submit!(island::SparseIsland, space::Workspace, job::Job)
     (; problem), (; population, restart), (; priors) = job, island, space
     # Squared error stands in for a distance, but says nothing of what fitting gains under another kind of loss.
-    is_comparable = problem.floor.rounding > 0 || sample_of(space).loss === problem.criterion.loss
+    is_comparable = problem.floor.rounding > 0 || typeof(sample_of(space).loss) == typeof(problem.criterion.loss)
     is_as_ranked = restart.level == top_level(problem) && !(problem.criterion.loss isa RelativeLoss)
     source = restart.weighting != AS_GIVEN ? 1 : is_as_ranked ? 2 : 3
     gain = is_comparable ? priors.hoped_gain[source] : Inf
