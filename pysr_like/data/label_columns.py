@@ -75,11 +75,9 @@ def _looks_like_labels(column: "pd.Series[Any]", wants_numbers: bool) -> bool:
         counts = Counter(column.dropna().tolist())
     except TypeError:
         return False
-    if (
-        not counts
-        or text_cells.identifies(len(counts), counts.total())
-        or any(map(kind_of, counts))
-    ):
+    # A few marks in a column of blanks identify nothing.
+    rows = max(counts.total(), len(column) // 10)
+    if not counts or text_cells.identifies(len(counts), rows) or any(map(kind_of, counts)):
         return False
     if isinstance(column.dtype, pd.CategoricalDtype):
         return not wants_numbers or any(text_cells.number_in(str(cell)) is None for cell in counts)

@@ -29,7 +29,9 @@ _ADVICE = {
 }
 DROP_IDENTIFIER = "drop the column, or make it the index with `set_index`"
 _NAME_CATEGORIES = "A column of `X` that holds categories can be named in `categorical_features`."
-IDENTIFYING_SHARE = 0.8
+IDENTIFYING_SHARE = 0.9
+_ORDINAL = r"\d*(1st|2nd|3rd|\dth)"
+_BOUND = "<>≤≥="
 
 
 def number_in(text: str) -> complex | None:
@@ -62,16 +64,23 @@ def identifies(levels: int, rows: int) -> bool:
 
 
 def are_words(counts: Mapping[Any, int]) -> bool:
-    """Whether most cells, and most distinct ones, are no numbers or times, however written."""
+    """Whether most cells, and most distinct ones, are no numbers or times, however written.
+
+    A bound such as "<0.1" is a quantity among quantities, and with none it names a bin.
+    """
     words: list[int] = []
     quantities: list[int] = []
+    bounds: list[int] = []
     for cell, count in counts.items():
         text = str(cell).strip()
         if not text or re.fullmatch(_BLANK_MARK, text):
             continue
-        # As in "<0.1" and "$5".
-        bare = text.lstrip("<>≤≥=~≈$€£ ").replace("−", "-") or text
-        (words if number_in(bare) is None and not _fix(bare) else quantities).append(count)
+        bare = text.lstrip(f"{_BOUND}~≈$€£ ").replace("−", "-") or text
+        if re.fullmatch(_ORDINAL, bare) or (number_in(bare) is None and not _fix(bare)):
+            words.append(count)
+        else:
+            (bounds if text[0] in _BOUND else quantities).append(count)
+    (quantities if quantities else words).extend(bounds)
     return len(words) > len(quantities) and sum(words) > sum(quantities)
 
 

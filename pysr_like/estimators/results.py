@@ -11,6 +11,7 @@ from ..equations import Equation, Front
 from ..equations.digits import DEFAULT_DIGITS, row_digits, written
 from ..equations.selection import select
 from ..report.answer import answer, lines_above, lines_below
+from ..report.table_notes import blanks_line
 
 Index = int | Sequence[int] | None
 
@@ -99,13 +100,20 @@ class ResultsMixin:
         title = f"{type(self).__name__}.equations_ = "
         if not hasattr(self, "fronts_"):
             return title + "None"
-        above: list[str] = []
-        below: list[str] = []
-        for front in self.fronts_:
-            pick = self._pick_if_any(front)
-            above += [] if pick is None else [answer(front, pick), *lines_above(front, pick)]
-            name = f"{front.conclusion.subject}: " * (len(self.fronts_) > 1)
-            below += [name + line for line in lines_below(front, pick)]
+        picks = [(front, self._pick_if_any(front)) for front in self.fronts_]
+        answers = [[answer(f, i), *lines_above(f, i)] for f, i in picks if i is not None]
+        notes = [lines_below(front, pick) for front, pick in picks]
+        # What holds for all classes is said once.
+        is_split = len(picks) > 1 and picks[0][0].conclusion.label is not None
+        common = [line for line in notes[0] if is_split and all(line in own for own in notes)]
+        blanks = [line for line in [is_split and blanks_line(picks[0][0])] if line]
+        above = [line for own in answers for line in own if line not in blanks] + blanks
+        below = common + [
+            f"{front.conclusion.subject}: " * (len(picks) > 1) + line
+            for (front, _), own in zip(picks, notes, strict=True)
+            for line in own
+            if line not in common
+        ]
         body = "\n], [\n".join(_text_table(self._marked(front)) for front in self.fronts_)
         return "\n".join([*above, *[""] * bool(above), f"{title}[\n{body}\n]", *below])
 

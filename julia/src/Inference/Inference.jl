@@ -11,8 +11,8 @@ using ..Evaluation: Slice, Tape, jacobian_column, load!, operator_at, root_adjoi
 using ..Formulas: COEFFICIENT, COLUMN, Factor, GROUP, OperatorSet, POWER, Program, Slot, Sum, Term, all_factors
 using ..Formulas: all_terms, applies, base_key, code_at, compile!, each_factor, formula_of, is_constant, is_free
 using ..Formulas: is_wave, settle!, sum_key, used_columns
-using ..Losses: BatchLoss, Bernoulli, Deviance, LinkedLoss, LogError, Poisson, RelativeError, RelativeLoss, SquaredError, Statistical
-using ..Losses: SumOfSquares, noise_floor
+using ..Losses: BatchLoss, Bernoulli, Deviance, LogError, Poisson, RelativeError, RelativeLoss, SquaredError, Statistical
+using ..Losses: SumOfSquares, is_linked, noise_floor
 using ..Problems: ALWAYS, BlackBox, Dataset, KnownScale, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, PERHAPS
 using ..Problems: Problem, RANKING_ROWS, Regression, SamplePlan, Scorer, as_floats, at_own_scales, complexity
 using ..Problems: effective_rows, excess, extreme_rows, has_categories, is_categorical, is_exact_on_table, is_sampled

@@ -37,7 +37,7 @@ function wildness_price(job::Job, tree::Tree, loss::Float64, rows::Int)
     doubt > 0 && problem.criterion isa Regression || return between
     is_tame = all(zip(list.outer_shares, list.outer_reaches)) do (share, reach)
         # Log-odds may be as large as they like.
-        ranges = loss_of(problem.criterion) isa Union{Bernoulli,LinkedLoss} ? Inf : reach
+        ranges = is_linked(problem.criterion.loss) ? Inf : reach
         return poles_of(problem, tree, rows_and_outskirts(problem, share), ranges) == NO_POLE
     end
     is_tame && return between

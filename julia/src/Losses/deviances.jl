@@ -44,6 +44,9 @@ end
     return 2weight * (1 - y / p), 2weight / p
 end
 
+"Whether the prediction is on another scale than the target."
+is_linked(@nospecialize loss::Loss) = loss isa Union{Bernoulli,LinkedLoss}
+
 saturated(::Deviance, _, _) = 0.0
 noise_floor(::Deviance) = Inf
 

@@ -11,7 +11,7 @@ using ..Expressions: call, constant, fold, from_plain, is_by_level, level_column
 using ..Expressions: variable, varies_by_level, with_real, with_value
 using ..Evaluation: Evaluator, Slice, backward!, evaluate!, jacobian_column, load!, root_adjoints
 using ..Formulas: OperatorSet, called!, code_at, formula_of, has, number, tree_of
-using ..Losses: has_slope, is_reweighable
+using ..Losses: has_slope, is_linked, is_reweighable
 using ..Problems: Problem, as_floats, borrowing, complexity, is_categorical, is_well_formed, likelihood, obeys_rules
 using ..Problems: ranking_rows, row_count, row_nats, shared, steepness, subsample
 using ..Jobs: Island, Job, hard_places, has_exact, is_cut_short, is_over, on_credit

@@ -22,15 +22,16 @@ end
 
 @enum Part::UInt8 NO_PART SMALL_PART LARGE_PART
 
-"How much of a step goes to the stepwise search. The first is for laws alone."
+"How much of a step goes to the stepwise search. The first is for laws alone, unless the targets are labels."
 function stepwise_part(job::Job)
     (; problem, archive), (; lawless_shares, long_size, long_share, many_inputs) = job, settings(StepwiseSettings, job)
-    job.step > 0 && !isempty(archive) && !has_exact(job) || return NO_PART
+    (job.step > 0 || is_linked(problem.criterion.loss)) && !isempty(archive) && !has_exact(job) || return NO_PART
     unexplained, size = unexplained_share(problem, archive), archive[end].complexity
-    unexplained > lawless_shares[1] || return size > 2long_size ? LARGE_PART : NO_PART
+    size > 2long_size && return LARGE_PART
+    unexplained > lawless_shares[1] || return NO_PART
     is_long = size >= min(long_size, long_share * problem.rules.maxsize)
     is_wide = any(length.(varying_columns(problem)) .> many_inputs)
-    return (is_long || is_wide) && unexplained > lawless_shares[2] || size > 2long_size ? LARGE_PART : SMALL_PART
+    return (is_long || is_wide) && unexplained > lawless_shares[2] ? LARGE_PART : SMALL_PART
 end
 
 function work!(island::SharedIsland, job::Job)
