@@ -60,7 +60,7 @@ end
     search = new_search(Problem(language_of(), Dataset(X, randn(Xoshiro(0), 12)); rules=Rules(; maxsize=68)))
     foreach(_ -> step!(search), 1:4)
     # Work is counted, so a job that ran on would leave its island deep in debt.
-    @test maximum(island -> island.debt, search.islands) < ITERATION_WORK
+    @test maximum(island -> island.seeker.debt, search.islands) < ITERATION_WORK
 end
 
 @testset "a faint linear effect is not written as a ratio" begin

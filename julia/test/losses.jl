@@ -4,7 +4,7 @@ module LossesTests
 
 using Random, Test, ..Support
 using LawSearch.Losses: BatchLoss, Discrepancy, LinkedLoss, ReadsWeight, SquaredError, gradient_and_curvature, has_slope
-using LawSearch.Losses: LogError, RelativeError, is_reweighable, saturated, value
+using LawSearch.Losses: Bernoulli, LogError, Poisson, RelativeError, is_reweighable, saturated, value
 
 poisson(rate, count) = rate - count * log(rate)
 logistic(margin, label) = log1p(exp(-label * margin))
@@ -50,6 +50,15 @@ end
         difference = (value(loss, p + 1e-6, 2.0, 3.0) - value(loss, p - 1e-6, 2.0, 3.0)) / 2e-6
         @test gradient_and_curvature(loss, p, 2.0, 3.0, 0.0)[1] ≈ difference rtol = 1e-6
     end
+end
+
+@testset "deviances of classes and counts at $p" for p in (0.3, 1.7, 6.0)
+    chance = 1 / (1 + exp(-p))
+    @test value(Bernoulli(), p, 1.0) ≈ value(Bernoulli(), -p, 0.0) ≈ -log(chance)
+    @test agrees(gradient_and_curvature(Bernoulli(), p, 1.0, 3.0, 0.0), (3 * (chance - 1), 3chance * (1 - chance)))
+    @test value(Poisson(), p, 2.0) ≈ 2 * (poisson(p, 2.0) - poisson(2.0, 2.0)) && value(Poisson(), p, 0.0) == 2p
+    @test agrees(gradient_and_curvature(Poisson(), p, 2.0, 3.0, 0.0), (6 * (1 - 2 / p), 6 / p))
+    @test value(Bernoulli(), 1e4p, 0.0) ≈ 1e4p && isnan(value(Poisson(), -p, 0.0))
 end
 
 @testset "a row that is already right has a finite curvature" begin

@@ -244,6 +244,10 @@ const ISLAND_KEYS = Dict(
     "matching" => ["calls", "cost", "debt", "depth", "done", "kind"],
     "tuning" => ["debt", "kind", "least", "mean", "path", "shape", "stale", "step", "tree"],
     "scout" => ["base", "debt", "hole", "kind", "search"],
+    "shared" => ["kind", "seeker", "stepwise"],
+    "stepwise" => [
+        "debt", "failures", "kind", "limit", "number", "pending", "proposing_debt", "records", "thrift", "walk",
+    ],
 )
 
 @testset "the checkpoint format" begin
@@ -260,7 +264,9 @@ const ISLAND_KEYS = Dict(
         @test keys_of(state["sample"]) == ["changed_at", "hard_rows", "size"]
         @test keys_of(state["archive"][1]) == ["complexity", "loss", "merit", "tree"]
     end
-    islands = Dict(island["kind"] => island for state in states for island in state["islands"])
+    outer = [island for state in states for island in state["islands"]]
+    inner = [get(island, key, nothing) for island in outer for key in ("seeker", "stepwise")]
+    islands = Dict(island["kind"] => island for island in [outer; inner] if island !== nothing)
     @test Dict(kind => keys_of(island) for (kind, island) in islands) == ISLAND_KEYS
     @test keys_of(islands["explorer"]["life"]) ==
           ["allowance", "number", "palette", "patience", "promising", "record", "relative", "tier"]

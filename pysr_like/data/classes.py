@@ -82,7 +82,7 @@ def label_column(y: Any, argument: str) -> "pd.Series[Any]":
 def holds_classes(y: Any) -> bool:
     """Whether `y` is one column of text, of pandas' categories or of two values."""
     cells = np.asarray(y)
-    if cells.ndim == 0 or cells.size != len(cells):
+    if cells.ndim == 0 or cells.size != len(cells) or cells.dtype.kind == "c":
         return False
     known = pd.Series(cells.ravel()).dropna()
     if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):

@@ -21,3 +21,5 @@ class Data:
     blanks: Blanks | None = None
     # The rows as they were given, if these are smoothed.
     measured: "Data | None" = None
+    # If the rows are rearranged: where each of those before now stands, or -1.
+    places: NDArray[Any] | None = None

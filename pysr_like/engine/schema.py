@@ -311,6 +311,8 @@ class Output(TypedDict):
     weights: Any
     y_val: Any
     y_measured: Any
+    # For each of the user's complete rows, the row that stands for it, or -1. None for its own.
+    places: Any
     guesses: list[PlainTree]
     state: State | None
 

@@ -64,7 +64,7 @@ def run_fit(
         language,
         words,
         columns,
-        weighted=data.weights is not None,
+        weighted=data.weights is not None and (data.places is None or inputs.has_weights),
         has_sigma=inputs.sigma is not None,
         family=outcome.family,
         units=units and units.select(columns.used),

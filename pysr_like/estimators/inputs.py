@@ -26,6 +26,8 @@ from .fitted import Fitted
 from .outcomes import Outcome
 from .warm_start import with_earlier_columns
 
+_WEIGHTS = ("sigma", "weights", "sample_weight")
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -47,10 +49,13 @@ class Inputs:
     y_val: Any = None
 
     def __post_init__(self) -> None:
-        names = ("sigma", "weights", "sample_weight")
-        given = [name for name in names if getattr(self, name) is not None]
+        given = [name for name in _WEIGHTS if getattr(self, name) is not None]
         if len(given) > 1:
             raise ValueError(f"Give `{given[0]}` or `{given[1]}`, not both: each sets the weights.")
+
+    @property
+    def has_weights(self) -> bool:
+        return any(getattr(self, name) is not None for name in _WEIGHTS)
 
 
 def training_data(
@@ -78,7 +83,10 @@ def training_data(
     if earlier is not None:
         data = with_earlier_columns(data, earlier)
     data = select_columns(options, data, seed, earlier.columns.used if earlier else None)
-    data = outcome.arranged(without_blanks(data, outcome.fills_blanks))
+    data = without_blanks(data, outcome.fills_blanks)
+    # A loss of the user's may read the rows' order, and known errors make each row count.
+    if inputs.sigma is None and obstacle(options, WITH_A_LIKELIHOOD, data.X.dtype) is None:
+        data = outcome.arranged(data)
     _refuse_stand_ins(options, data)
     return smooth(options, data, reader, inputs.Xresampled, seed)
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
+from ..data.arrangement import with_copies_as_weights, with_weights_as_copies
 from ..data.categories import Label
 from ..data.classes import Classes
 from ..data.dataset import Data
@@ -17,9 +18,6 @@ from ..engine.schema import Family
 
 if TYPE_CHECKING:
     from .inputs import Inputs
-
-# Whole weights that add up to more rows than this stay weights.
-MOST_COPIES = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +45,7 @@ class Outcome:
 
     def arranged(self, data: Data) -> Data:
         """The complete rows, as the search takes them."""
-        return data
+        return with_copies_as_weights(data)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +68,9 @@ class Counts(Outcome):
             )
         rates = (data.y / np.where(exposure > 0, exposure, 1)).astype(data.y.dtype)
         return replace(data, y=rates, weights=exposure if weights is None else weights * exposure)
+
+    def arranged(self, data: Data) -> Data:
+        return data
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,14 +117,7 @@ class Labels(Outcome):
         return np.array([checks.number("class_weight", given.get(c, 1), 0) for c in labels], float)
 
     def arranged(self, data: Data) -> Data:
-        """In an order of their own and with whole weights as copies, so neither changes the fit."""
-        rows, weights = np.arange(len(data.y)), data.weights
-        if weights is not None and not (weights % 1).any() and weights[:, 0].sum() <= MOST_COPIES:
-            rows, weights = rows.repeat(weights[:, 0].astype(int)), None
-        keys = sum(np.cos(i + 1) * column for i, column in enumerate((*data.X.T, *data.y.T)))
-        rows = rows[np.argsort(np.asarray(keys)[rows], kind="stable")]
-        kept = None if weights is None else weights[rows]
-        return replace(data, X=data.X[rows], y=data.y[rows], weights=kept)
+        return with_weights_as_copies(data)
 
 
 def amounts_or_counts(noise: Any, fills_blanks: bool = False) -> Outcome:

@@ -20,6 +20,7 @@ def task_of(
             "weights": _column(data.weights, k),
             "y_val": _column(validation and validation.y, k),
             "y_measured": _column(data.measured and data.measured.y, k),
+            "places": data.places,
             "guesses": guesses[k],
             "state": states[k] if states else None,
         }

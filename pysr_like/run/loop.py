@@ -70,8 +70,10 @@ class Loop:
             while unfinished := [
                 i for i, known in enumerate(self._outputs) if self._goes_on(known)
             ]:
-                output = min(unfinished, key=lambda index: self._outputs[index].iterations)
-                self._step(steps, output)
+                least = min(self._outputs[i].iterations for i in unfinished)
+                waiting = [i for i in unfinished if self._outputs[i].iterations == least]
+                # With many outputs and little time, each still gets its turn.
+                self._step(steps, waiting[0], self._seconds_left() / len(waiting))
                 while iterations + 1 <= min(self._outputs[i].iterations for i in unfinished):
                     iterations += 1
                     self._tell(watchers)
@@ -81,9 +83,9 @@ class Loop:
                     cost = time.monotonic() - began
                     next_save = began + max(SAVE_EVERY_SECONDS, cost / SAVING_SHARE)
 
-    def _step(self, steps: LocalSteps, output: int) -> None:
+    def _step(self, steps: LocalSteps, output: int, seconds: float) -> None:
         known, began = self._outputs[output], time.monotonic()
-        report = steps.step(output, self._seconds_left(), self._evaluations_left(known))
+        report = steps.step(output, seconds, self._evaluations_left(known))
         self._deadline += min(report.get("compiling", 0), time.monotonic() - began)
         known.note(report)
 

@@ -45,7 +45,8 @@ end
 function rehearse_fit(description, X, y, weights=nothing; guesses=[], steps=2)
     rehearsed("compile"; description, X)
     rehearsed("allowed_guesses"; description, output=0, guesses)
-    rehearsed("start"; description, X, outputs=[(; guesses, y, weights, state=nothing)], seed=0, seconds=60.0)
+    places = collect(eachindex(y) .- 1)
+    rehearsed("start"; description, X, outputs=[(; guesses, y, weights, places, state=nothing)], seed=0, seconds=60.0)
     for _ in 1:steps
         rehearsed("step"; output=0, seconds=60.0, evaluations=10^9)
     end

@@ -3,22 +3,22 @@ module Inference
 
 using LinearAlgebra: svd
 using Random: Xoshiro, randperm
-using ..Expressions: CALL, CONSTANT, Node, argument_spans, level_column, span
-using ..Expressions: @code_str, ByLevel, Coordinates, PARAMETER, POWER_OF, Tree, VARIABLE, as_parameters, constant
-using ..Expressions: constant_places, has_narrow_floats, is_by_level, is_exponent, is_named, is_real, is_round
-using ..Expressions: real_sqrt, real_value, rounding_error, tree_at, tree_spans, varies_by_level, vector_log
+using ..Expressions: @code_str, ByLevel, CALL, CONSTANT, Coordinates, Node, PARAMETER, POWER_OF, Tree, VARIABLE
+using ..Expressions: argument_spans, as_parameters, constant, constant_places, has_narrow_floats, is_by_level
+using ..Expressions: is_exponent, is_named, is_real, is_round, level_column, real_sqrt, real_value, rounding_error, span
+using ..Expressions: tree_at, tree_spans, varies_by_level, vector_log
 using ..Evaluation: Slice, Tape, jacobian_column, load!, operator_at, root_adjoints, root_values
 using ..Formulas: COEFFICIENT, COLUMN, Factor, GROUP, OperatorSet, POWER, Program, Slot, Sum, Term, all_factors
 using ..Formulas: all_terms, applies, base_key, code_at, compile!, each_factor, formula_of, is_constant, is_free
 using ..Formulas: is_wave, settle!, sum_key, used_columns
-using ..Losses: BatchLoss, Bernoulli, Deviance, LogError, Poisson, RelativeError, RelativeLoss, SquaredError, Statistical
-using ..Losses: SumOfSquares, is_linked, noise_floor
+using ..Losses: BatchLoss, Bernoulli, Deviance, LogError, Poisson, RelativeError, RelativeLoss, SquaredError
+using ..Losses: Statistical, SumOfSquares, is_linked, noise_floor
 using ..Problems: ALWAYS, BlackBox, Dataset, KnownScale, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, PERHAPS
 using ..Problems: Problem, RANKING_ROWS, Regression, SamplePlan, Scorer, as_floats, at_own_scales, complexity
 using ..Problems: effective_rows, excess, extreme_rows, has_categories, is_categorical, is_exact_on_table, is_sampled
 using ..Problems: is_template, likelihood, loss_of, mean_loss, mean_square, mean_target, penalized, random_rows
-using ..Problems: ranking_rows, real_predictions, replanned, row_count, row_nats, score, shared, steepness, subset
-using ..Problems: row_share, table_floor, table_rows, tuned, under, weight_of, whole_levels
+using ..Problems: ranking_rows, real_predictions, replanned, row_count, row_nats, row_share, score, shared, steepness
+using ..Problems: subset, table_floor, table_rows, tuned, under, weight_of, whole_levels
 using ..Jobs: Job, NO_DEADLINE, spend!
 using ..Optimize: Block, Fitter, LeastSquares, LevelFit, border_offset, cholesky!, clear!, converge!, decimal_text
 using ..Optimize: difference_step, dot_product, each_block, equilibrate!, immovable, inner_product, inverse_root
@@ -27,8 +27,8 @@ using ..Optimize: with_fitter, with_level_fit, with_system
 
 export Account, Assessment, Bill, POLE_PENALTY, Prices, SNAPPING_NATS, Study, account_under, account_without_spikes
 export accounts_of, assess, best_account, crosses_pole, description_length, equation_price, fitting_price, form_key
-export form_price, formula_price!, has_residuals, lacks_phase, likeliest_slip, nats_of, operator_set, table_noise
-export outer_terms, regression_price, trimmed_nats, wildness_price
+export form_price, formula_price!, has_residuals, lacks_phase, likeliest_slip, nats_of, operator_set, outer_terms
+export regression_price, table_noise, trimmed_nats, wildness_price
 
 include("prices.jl")
 include("forms.jl")

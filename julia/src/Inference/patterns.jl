@@ -106,11 +106,11 @@ const MOST_CORRELATION, PATTERN_PRICE = 0.95, 2.0
 """
 Residuals that follow each other along a column, as in a time series, are shorter to send each from the one
 before. Without this credit, terms would be paid for tracing them. `residuals` are those at the best constants, since
-any others leave a pattern.
+any others leave a pattern. Labels have no such code.
 """
 function pattern_credit(problem::Problem, residuals::Vector{Float64}, rows::Int)
     orders = series_orders(problem)
-    isempty(orders) && return 0.0
+    (isempty(orders) || is_linked(problem.criterion.loss)) && return 0.0
     correlation = clamp(maximum(order -> serial_correlation(residuals, order), orders), 0, MOST_CORRELATION)
     seen = effective_rows(problem)
     saving = -seen / 2 * log1p(-correlation^2) - PATTERN_PRICE - log(length(orders) * sqrt(seen))

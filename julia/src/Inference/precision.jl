@@ -56,8 +56,8 @@ function snapping_credit(fitter::Fitter, sharpness::Float64)
 end
 
 """
-With no derivatives to go by, the first constant costs as if it explained all that the tree does (Zellner's g-prior), and
-the `j`-th as if one part in `j^3`.
+With no derivatives to go by, the first constant costs as if it explained all that the tree does (Zellner's g-prior),
+and the `j`-th as if one part in `j^3`.
 """
 function blind_price(problem::Problem, tree::Tree, loss::Float64, rows::Int)
     gain = explained_chi2(problem, loss, 1)

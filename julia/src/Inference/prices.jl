@@ -67,7 +67,7 @@ Base.@kwdef mutable struct Prices
     pole_prices::NTuple{2,Float64} = (3.0, 10.0)
     "A formula is doubted beyond its rows from the first unexplained share on, and in full from the second."
     doubted_shares::NTuple{2,Float64} = (0.003, 0.03)
-    "How far out it is tried, as shares of a distance between rows, and by how many ranges of the targets it may leave them."
+    "How far out it is tried, as shares of a distance between rows; and how far it may go, in ranges of the targets."
     outer_shares::NTuple{2,Float64} = (0.2, 0.8)
     outer_reaches::NTuple{2,Float64} = (1.0, 20.0)
     "If it goes further or has no value there, it pays a price and a share of its loss."

@@ -1,12 +1,15 @@
 # A table with no law is explained by many small effects. Each would be an unlikely part of a law, but once there are
 # a few, more are to be expected.
 
+const SignedSpan = Tuple{UnitRange{Int},Int}
+
 "The span of each term of a tree's outermost sum, and its sign."
-function outer_terms(problem::Problem, tree::Tree, root::Int=length(tree), sign::Int=1)::Vector{Tuple{UnitRange{Int},Int}}
+function outer_terms(problem::Problem, tree::Tree, root::Int=length(tree), sign::Int=1)::Vector{SignedSpan}
     code = tree[root].kind == CALL ? problem.language.operators[tree[root].index].code : 0
     code in (code"+", code"-") || return [(span(tree, root), sign)]
     left, right = last.(argument_spans(tree, root))
-    return append!(outer_terms(problem, tree, left, sign), outer_terms(problem, tree, right, code == code"-" ? -sign : sign))
+    right_sign = code == code"-" ? -sign : sign
+    return append!(outer_terms(problem, tree, left, sign), outer_terms(problem, tree, right, right_sign))
 end
 
 column_read(node::Node) = node.kind == VARIABLE ? Int(node.index) : level_column(node)
@@ -40,9 +43,11 @@ end
 
 "Whether the term at `root` has no constant that sets its size."
 function is_bare(problem::Problem, tree::Tree, root::Int)::Bool
-    tree[root].kind == CALL || return tree[root].kind == VARIABLE || (is_round(tree[root]) && abs(real_value(tree[root])) == 1)
-    (; code, properties), arguments = problem.language.operators[tree[root].index], last.(argument_spans(tree, root))
+    node = tree[root]
+    node.kind == CALL || return node.kind == VARIABLE || (is_round(node) && abs(real_value(node)) == 1)
+    (; code, properties), arguments = problem.language.operators[node.index], last.(argument_spans(tree, root))
     code in (code"+", code"-") && return any(i -> tree[i].kind != CONSTANT && is_bare(problem, tree, i), arguments)
-    code == code"exp" && return !any(((range, _),) -> tree[last(range)].kind == CONSTANT, outer_terms(problem, tree, root - 1))
+    is_offset((range, _)::SignedSpan) = tree[last(range)].kind == CONSTANT
+    code == code"exp" && return !any(is_offset, outer_terms(problem, tree, root - 1))
     return !properties.algebraic || all(i -> is_bare(problem, tree, i), arguments)
 end

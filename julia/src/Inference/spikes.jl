@@ -25,6 +25,8 @@ end
 
 "No curve or pole may be shaped for a row, which would hide it from the search for outliers, and from the user."
 function spike_price(problem::Problem, tree::Tree, fitter::Fitter)
+    # A sharp border between classes rests on the few rows beside it.
+    is_linked(problem.criterion.loss) && return 0.0
     is_needle(j) = !(j in fitter.tape.linear) && shapes_needle(problem, tree, fitter, j)
     any(is_needle, eachindex(fitter.tape.free)) && return Inf
     rows, price = spikes(problem, fitter)

@@ -103,7 +103,8 @@ const MANY_CONSTANTS = 9
 "Fit to convergence: to a thirtieth of a standard error, or as near as reweighting gets, which converges only linearly."
 function converge!(system::LeastSquares, point::Vector{Float64}, deadline::Deadline)
     rows = row_count(system)
-    tolerance = is_sum_of_squares(system) ? (rows > LARGE_TABLE || length(point) > MANY_CONSTANTS ? 1e-3 / rows : 1e-10) : 2e-6
+    is_costly = rows > LARGE_TABLE || length(point) > MANY_CONSTANTS
+    tolerance = is_sum_of_squares(system) ? (is_costly ? 1e-3 / rows : 1e-10) : 2e-6
     return levenberg_marquardt!(system, point; iterations=all(system.held) ? 0 : 40, tolerance, deadline)
 end
 

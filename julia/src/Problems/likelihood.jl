@@ -32,7 +32,8 @@ end
 row_nats(likelihood::KnownScale, loss::Float64) = min(loss / 2likelihood.expected, own_scale_nats(likelihood, loss))
 
 function loss_with(likelihood::KnownScale, nats::Float64)
-    return likelihood.expected * (nats < 0.5 ? 2nats : max(2nats, exp(2 * (nats - likelihood.doubt) - 1)))
+    (; expected, doubt) = likelihood
+    return expected * (nats <= 0.5 + doubt ? 2nats : max(2nats, exp(2 * (nats - doubt) - 1)))
 end
 
 function steepness(likelihood::KnownScale, loss::Float64)

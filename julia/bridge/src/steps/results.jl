@@ -46,13 +46,21 @@ function results_of(evidence::Evidence, conclusion::Conclusion)
     (; problem, noise, front, rivals, guesses) = conclusion
     update_figures!(evidence, conclusion, [front; rivals; Member[guess for guess in guesses if guess !== nothing]])
     row(member::Member) = merge!(only(front_rows(problem, [member])), evidence.figures[tree_hash(member.tree)])
-    outliers = evidence.held_rows === nothing ? noise.outliers : evidence.held_rows[noise.outliers]
     findings = Request(
-        "noise" => merge!(to_plain(noise), Request("outliers" => Vector{Any}(outliers .- 1), "rows" => evidence.rows)),
+        "noise" => merge!(to_plain(noise), outliers_as_given(evidence, noise)),
         "rivals" => Any[row(rival) for rival in rivals],
         "guesses" => Any[guess === nothing ? nothing : row(guess) for guess in guesses],
     )
     return Request("front" => Any[row(member) for member in front], "findings" => findings)
+end
+
+"The outliers among the rows as the user gave them, which may since have been sorted, merged or masked."
+function outliers_as_given(evidence::Evidence, noise::Noise)
+    outliers = (evidence.held_rows === nothing ? noise.outliers : evidence.held_rows[noise.outliers]) .- 1
+    places = get(evidence.output, "places", nothing)
+    places === nothing && return Request("outliers" => Vector{Any}(outliers), "rows" => evidence.rows)
+    given = findall(in(BitSet(outliers)), convert(Vector{Int}, places)::Vector{Int})
+    return Request("outliers" => Vector{Any}(given .- 1), "rows" => length(places)::Int)
 end
 
 "Have the figures of these members, and of no others."

@@ -55,6 +55,20 @@ function shifted(ops::OperatorSet, tree::Tree, by::Float64)
     return nothing
 end
 
+"The tree with the first constant of each sum holding the pooled values of the rest, which are then plain offsets."
+function with_one_origin(ops::OperatorSet, tree::Tree)
+    result = copy(tree)
+    for root in site_roots(ops, tree)
+        constants = filter(((place, _),) -> tree[place].kind == CONSTANT, summands(ops, tree, root))
+        for (place, sign) in constants[2:end]
+            (origin, own_sign), value = constants[1], real_value(tree[place])
+            result[origin] = only(moved(ops, result[origin], 1.0, own_sign * sign * value))
+            result[place] = only(moved(ops, tree[place], 1.0, -value))
+        end
+    end
+    return result
+end
+
 function plus(ops::OperatorSet, a::Tree, b::Tree)::Tree
     for (one, other) in ((a, b), (b, a))
         is_zero(one) && return other

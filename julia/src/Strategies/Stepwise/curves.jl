@@ -53,8 +53,8 @@ function random_curve(rng::Xoshiro, ops::OperatorSet, part::Tree, spread::Spread
         parabola = joined(ops, code"*", part, plus(ops, part, number(ops, -2centre)))
         return Curve(plus(ops, parabola, number(ops, centre^2 + width^2)), true)
     elseif code in (code"+", code"-", code"*") || arity > 2
-        square = has(ops, code"square") ? called!(ops, code"square", copy(centred)) : joined(ops, code"*", part, centred)
-        return Curve(square, false)
+        has(ops, code"square") || return Curve(joined(ops, code"*", part, centred), false)
+        return Curve(called!(ops, code"square", copy(centred)), false)
     end
     argument = if code in (code"log", code"log2", code"log10", code"log1p", code"sqrt", code"inv", code"^")
         off_zero(rng, ops, part, spread)

@@ -18,17 +18,19 @@ better(a::Growth, b::Growth) = a.merit >= b.merit ? a : b
 
 "The linearized tree with the most promising new term, if that may gain `price` nats a node; or `nothing`."
 function grown(space::Workspace, job::Job, price::Float64)
-    sites = unique!([findlast(site -> !site.scales, space.sites)::Int; rand(job.rng, eachindex(space.sites), 3)])
+    sites = unique!([root_site(space); rand(job.rng, eachindex(space.sites), 3)])
     best = better(best_term(space, job), best_effect(space, job, sites))
     return best.merit > price / 4 ? tidied(job, space.ops, best.make()::Tree) : nothing
 end
 
 "The linearized tree with the column that gains most as a term of its own, if that is enough; or `nothing`."
 function with_main_effect(space::Workspace, job::Job)
-    (; sites, tree), root = space, findlast(site -> !site.scales, space.sites)::Int
+    root = root_site(space)
     curves, features = screened_curves(space, job, typemax(Int), 0)
-    best = better(best_pair(space, job, curves, features, [(f, root) for f in eachindex(curves)]), best_effect(space, job, [root]))
-    return best.gain > settings(StepwiseSettings, job).least_main_gain ? tidied(job, space.ops, best.make()::Tree) : nothing
+    pairs = [(f, root) for f in eachindex(curves)]
+    best = better(best_pair(space, job, curves, features, pairs), best_effect(space, job, [root]))
+    best.gain > settings(StepwiseSettings, job).least_main_gain || return nothing
+    return tidied(job, space.ops, best.make()::Tree)
 end
 
 "A constant, the plain columns and some curves, with their values. Curves favour the columns in use."
@@ -63,7 +65,9 @@ function values_of!(values::Vector{Float64}, space::Workspace, job::Job, curve::
     return sum(abs2, values) < 1e200
 end
 
-nodes_of(site::Site, curve::Curve) = is_number(curve.tree) ? 2 : length(curve.tree) + 3 + 2(site.scales && curve.divides)
+function nodes_of(site::Site, curve::Curve)
+    return is_number(curve.tree) ? 2 : length(curve.tree) + 3 + 2(site.scales && curve.divides)
+end
 
 "Pairs of a site and a curve, ranked with nothing projected out but the site's own slopes."
 function shortlist(space::Workspace, job::Job, curves::Vector{Curve}, features::AbstractMatrix{Float64})
@@ -90,7 +94,7 @@ end
 function best_term(space::Workspace, job::Job)
     (; sites), (_, most_plain, count) = space, settings(StepwiseSettings, job).screened
     curves, features = screened_curves(space, job, most_plain, count)
-    whole = rand(job.rng, Bool) ? findlast(site -> !site.scales, sites)::Int : rand(job.rng, eachindex(sites))
+    whole = rand(job.rng, Bool) ? root_site(space) : rand(job.rng, eachindex(sites))
     pairs = union!(shortlist(space, job, curves, features), [(f, whole) for f in eachindex(curves)])
     return best_pair(space, job, curves, features, pairs)
 end
@@ -126,7 +130,9 @@ function stepped(space::Workspace, step::Vector{Float64})
 end
 
 "The tree with a new term, once the other constants have made room for it by `step`."
-function with_term(space::Workspace, rng::Xoshiro, site::Site, curve::Curve, coefficient::Float64, step::Vector{Float64})
+function with_term(
+    space::Workspace, rng::Xoshiro, site::Site, curve::Curve, coefficient::Float64, step::Vector{Float64}
+)
     (; ops), tree = space, stepped(space, step)
     range, unit = span(tree, site.root), number(ops, 1.0)
     site.scales || return spliced(tree, range, plus(ops, tree[range], weighted(ops, curve, coefficient)))
@@ -164,7 +170,8 @@ end
 function with_effect(space::Workspace, site::Site, effect::ByLevel)
     (; ops, tree), range = space, span(space.tree, site.root)
     leaf = moved(ops, constant(effect), 1.0, Float64(site.scales))
-    return spliced(tree, range, site.scales ? joined(ops, code"*", tree[range], leaf) : with_summand(ops, tree[range], leaf))
+    part = site.scales ? joined(ops, code"*", tree[range], leaf) : with_summand(ops, tree[range], leaf)
+    return spliced(tree, range, part)
 end
 
 "A sum with a constant added, in the place of its plain number if it has one."

@@ -132,7 +132,8 @@ end
 function fitted(island::StepwiseIsland, space::Workspace, job::Job, start::Tree; effort::Int=1)
     (; problem), rows = job, rows_of(space)
     is_well_formed(problem.rules, problem.language, start) || return nothing
-    tree, loss, offsets = varies_by_level(start) ? fit_levels(space, job, start) : fit_numbers(space, job, start, effort)
+    has_levels = varies_by_level(start)
+    tree, loss, offsets = has_levels ? fit_levels(space, job, start) : fit_numbers(space, job, start, effort)
     isfinite(loss) || return nothing
     _, precision_price, effect_price = settings(StepwiseSettings, job).usual_prices
     price = regression_price(problem, tree, form_price(problem, tree), loss, rows)
@@ -196,13 +197,15 @@ end
 
 "The tree as the normal form writes it, with minus signs and like terms merged, unless that is longer."
 function plainly_written(problem::Problem, tree::Tree)
-    varies_by_level(tree) && return tree
     ops = operator_set(problem)
+    varies_by_level(tree) && return with_one_origin(ops, tree)
     written = tree_of(ops, formula_of(ops, tree))
     return written !== nothing && length(written) <= length(tree) && obeys_rules(problem, written) ? written : tree
 end
 
-to_plain(language::Language, fits::Vector{Fit}) = Any[Any[to_plain(language, f.tree), f.size, f.nats, f.price] for f in fits]
+function to_plain(language::Language, fits::Vector{Fit})
+    return Any[Any[to_plain(language, fit.tree), fit.size, fit.nats, fit.price] for fit in fits]
+end
 
 function to_plain(language::Language, island::StepwiseIsland)
     return Dict{String,Any}(

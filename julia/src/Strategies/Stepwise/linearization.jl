@@ -40,11 +40,12 @@ const CACHED_ROWS = 256
 function Workspace(problem::Problem, sample::Sample)
     rows = row_count(sample.data)
     fitter = Fitter(problem, sample, min(rows, CACHED_ROWS))
-    evaluator = Evaluator{Float64}(fitter.tape.language, rows)
-    return Workspace(problem, operator_set(problem), sample, fitter, evaluator, Dict(), [], [], [], [], zeros(rows), [;;], 0.0)
+    ops, evaluator = operator_set(problem), Evaluator{Float64}(fitter.tape.language, rows)
+    return Workspace(problem, ops, sample, fitter, evaluator, Dict(), [], [], [], [], zeros(rows), [;;], 0.0)
 end
 
 rows_of(space::Workspace) = length(space.residuals)
+root_site(space::Workspace) = findlast(site -> !site.scales, space.sites)::Int
 
 function scratch(space::Workspace, name::Symbol, width::Int)
     if size(get(space.scratch, name, zeros(0, 0)), 2) < max(width, 1)

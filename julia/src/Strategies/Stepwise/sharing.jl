@@ -37,6 +37,8 @@ end
 function work!(island::SharedIsland, job::Job)
     (; seeker, stepwise), part = island, stepwise_part(job)
     if part == LARGE_PART
+        # The others' first jobs are long, and would keep a short search from its main effects.
+        job.step == 0 && stepwise === nothing && return nothing
         job.work *= settings(StepwiseSettings, job).stepwise_shares[stepwise === nothing ? 2 : 1]
     end
     return stepwise === nothing || part == NO_PART ? work!(seeker, job) : work!(stepwise, job)
