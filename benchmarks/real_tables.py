@@ -55,7 +55,12 @@ def main() -> None:
     args.output.parent.mkdir(parents=True, exist_ok=True)
     results.to_csv(args.output, index=False)
     print(results.drop(columns="equation").round(3).to_string(index=False))
-    print(results.groupby("method")[["test_r2", "size", "closest_r2", "closest_size"]].mean().round(3).to_string())
+    print(
+        results.groupby("method")[["test_r2", "size", "closest_r2", "closest_size"]]
+        .mean()
+        .round(3)
+        .to_string()
+    )
 
 
 if __name__ == "__main__":

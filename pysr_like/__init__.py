@@ -22,6 +22,7 @@ from .moved import Redirect
 if TYPE_CHECKING:
     from .engine import jl
     from .estimators.classifier import PySRClassifier
+    from .estimators.dynamics import PySRDynamics
     from .estimators.regressor import PySRRegressor
     from .estimators.transformer import PySRTransformer
     from .export.from_sympy import sympy2jax, sympy2torch
@@ -36,6 +37,7 @@ __all__ = [
     "ExpressionSpec",
     "NoEffectWarning",
     "PySRClassifier",
+    "PySRDynamics",
     "PySRRegressor",
     "PySRTransformer",
     "TemplateExpressionSpec",
@@ -50,6 +52,7 @@ __all__ = [
 _NAMES = {
     "engine": "jl",
     "estimators.classifier": "PySRClassifier",
+    "estimators.dynamics": "PySRDynamics",
     "estimators.regressor": "PySRRegressor",
     "estimators.transformer": "PySRTransformer",
     "export.from_sympy": "sympy2jax sympy2torch",

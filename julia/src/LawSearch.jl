@@ -18,6 +18,7 @@ include("Inference/Inference.jl")
 include("Spelling/Spelling.jl")
 include("Variation/Variation.jl")
 include("Search/Search.jl")
+include("Dynamics/Dynamics.jl")
 include("Strategies/Enumeration/Enumeration.jl")
 include("Strategies/GeneticProgramming/GeneticProgramming.jl")
 include("Strategies/SparseSearch/SparseSearch.jl")
@@ -25,6 +26,7 @@ include("Strategies/Backfitting/Backfitting.jl")
 include("Strategies/LevelSearch/LevelSearch.jl")
 include("Strategies/Stepwise/Stepwise.jl")
 include("Strategies/MultiStart/MultiStart.jl")
+include("Strategies/SystemSearch/SystemSearch.jl")
 include("Shapes/Shapes.jl")
 
 using Random: Xoshiro
@@ -45,6 +47,7 @@ using .Variation: VariationOdds
 using .Search: Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!
 using .Search: follow!, front, is_law, is_satisfied!, is_settled, iterations, leading_track, member_on_table, objections
 using .Search: ranks_as_before, rescore!, run_jobs!, snapshot, standings, step!, take_guesses!, threaded_map, track_of
+using .Dynamics: DynamicsSettings, Recording, Trajectories, state_noises, system_problem, system_rules
 using .Enumeration: BankLimits, JoinIsland, has_bank
 using .GeneticProgramming: GeneticIsland, GeneticSettings, TuningIsland
 using .SparseSearch: MOVES, Priors, REWRITES, SparseIsland, Workspace
@@ -52,6 +55,7 @@ using .Backfitting: BackfittingIsland, BackfittingSettings, open_holes
 using .LevelSearch: LevelIsland, LevelSettings
 using .Stepwise: StepwiseSettings, with_stepwise
 using .MultiStart: StartIsland
+using .SystemSearch: SystemSettings, system_team
 using .Shapes: KnownShape, Requirement, rehearse_shapes, unprovable_operators
 import .Search: new_search, restore
 
@@ -66,6 +70,7 @@ export is_sampled, is_satisfied!, is_settled, is_well_formed, island_from_plain,
 export mean_loss, member_on_table, members_from_plain, new_search, noise_from_plain, numbers, objections, parameter
 export ranks_as_before, rehearse_shapes, rescore!, restore, row_count, run_builtin!, run_jobs!, score, snapshot
 export standings, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash, tree_spans
+export Recording, Trajectories, state_noises, system_problem, system_rules
 export under, unprovable_operators, variable, weighs_evidence
 
 include("Strategies/team.jl")

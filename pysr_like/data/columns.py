@@ -161,7 +161,7 @@ class Columns:
             table = mixed_as_frame(convert(table, argument))
         if table.shape[1] != len(self.names):
             raise ValueError(
-                f"{argument} has {table.shape[1]} features, but PySRRegressor is expecting "
+                f"{argument} has {table.shape[1]} features, but pysr_like is expecting "
                 f"{len(self.names)} features as input."
             )
         if len(wanted) == len(self.names):

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .blanks import Blanks
 from .columns import Columns
+from .recording import Recording
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,5 @@ class Data:
     measured: "Data | None" = None
     # If the rows are rearranged: where each of those before now stands, or -1.
     places: NDArray[Any] | None = None
+    # What a system is fitted to. The table then only names its variables.
+    recording: Recording | None = None

@@ -165,6 +165,17 @@ class Requirement(TypedDict):
     box: list[list[float]]
 
 
+class Dynamics(TypedDict):
+    """A system's variables are the states, their rates if `order` is 2, the controls and time."""
+
+    order: int
+    reads_time: bool
+    # The fields of `Columns` and of a `Clock`, which only Python reads, but for the states' number.
+    states: dict[str, Any]
+    controls: dict[str, Any] | None
+    clock: dict[str, Any] | None
+
+
 class Description(Language):
     """A whole problem but for its data."""
 
@@ -177,9 +188,10 @@ class Description(Language):
     search: Search
     early_stop: float | str | None
     units: Dimensions | None
-    # The one tree to fit, and the known shape. Versions before 0.4 saved neither.
+    # The one tree to fit, the known shape, and a system's layout. Versions before 0.4 saved none.
     formula: PlainTree | None
     shape: list[Requirement] | None
+    dynamics: Dynamics | None
 
 
 class CompiledOperator(TypedDict):
@@ -237,6 +249,17 @@ class Scatter(TypedDict):
     floor: float
 
 
+class StateNoise(Scatter):
+    """How one state of a recording scatters about a system's course."""
+
+    # The deviation that a unit of time adds, and how many free numbers that is worth.
+    disturbance: float
+    freedom: float
+    # Whether all that is left may be a solver's errors.
+    is_finest: bool
+    outliers: list[int]
+
+
 class _Row(TypedDict):
     tree: PlainTree
     complexity: int
@@ -271,6 +294,8 @@ class Row(_Row, total=False):
     # For each constant that varies by level, an entry for each level and then an unseen one.
     level_errors: list[Any]
     level_roots: list[Any]
+    # Of a system.
+    states: list[StateNoise]
 
 
 class Noise(TypedDict):
@@ -318,7 +343,10 @@ class Output(TypedDict):
 
 
 class Task(TypedDict):
-    """The request `start`. Where `X` is smoothed, errors come from the rows as measured."""
+    """The request `start`. Where `X` is smoothed, errors come from the rows as measured.
+
+    For a `Recording`, `X` holds its rows, steps and cubics, `y` its values, `weights` its errors.
+    """
 
     description: Description
     X: Any

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..data.blanks import Blanks
 from ..data.categories import Label
+from ..data.times import Clock
 from ..engine.schema import Requirement, Row
 from .noise import NoiseModel
 from .text import quote
@@ -29,6 +30,8 @@ class Conclusion:
     blanks: Blanks | None = None
     # The parts of the known shape that the data contradict.
     objections: Sequence[Requirement] = ()
+    # How a recording's dates or durations are counted.
+    clock: Clock | None = None
 
     @property
     def subject(self) -> str:

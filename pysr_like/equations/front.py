@@ -11,6 +11,7 @@ from ..data.units import Units
 from .conclusion import Conclusion
 from .equation import Equation
 from .selection import scores
+from .system import equation_for
 from .vocabulary import Vocabulary
 
 Row = Mapping[str, Any]
@@ -60,7 +61,7 @@ class Front:
         self.units = units
         self.formats = tuple(formats)
         self.conclusion = conclusion or Conclusion()
-        self.equations = [Equation(row["tree"], vocabulary) for row in rows]
+        self.equations = [equation_for(row["tree"], vocabulary) for row in rows]
         self.summary = self._summarize()
         self._pending = ["sympy", *formats] if vocabulary.has_formulas else []
 

@@ -27,7 +27,8 @@ class NoiseModel:
     @classmethod
     def of(cls, description: Description, found: Noise | None) -> "NoiseModel | None":
         prior = description.get("noise")
-        if prior is None or found is None:
+        # Each row of a front of systems has a noise of its own.
+        if prior is None or found is None or description.get("dynamics"):
             return None
         return cls(
             prior.get("family", found["loss"]),

@@ -62,6 +62,8 @@ class Vocabulary:
         The columns of the user's table, if the equations come from one.
     constant_names
         The names of a formula's constants, by their ids.
+    left_sides
+        For a system, what each of a candidate's trees gives, such as ``d(x)/dt``.
     """
 
     variable_names: Sequence[str]
@@ -77,6 +79,12 @@ class Vocabulary:
     jax_mappings: Mapping[Any, Any] | None = None
     table: Columns | None = None
     constant_names: Sequence[str] = ()
+    left_sides: Sequence[str] = ()
+
+    @property
+    def names_its_parts(self) -> bool:
+        """Whether an equation's text has its own left sides."""
+        return bool(self.template or self.left_sides)
 
     @property
     def categories(self) -> dict[int, Categories]:
@@ -92,7 +100,8 @@ class Vocabulary:
     @property
     def has_formulas(self) -> bool:
         """Whether an equation can be written as one formula over numbers."""
-        return self.is_numeric and (not self.template or self.template.body is not None)
+        is_one = not self.left_sides and (not self.template or self.template.body is not None)
+        return self.is_numeric and is_one
 
     def positions(self, shape: Sequence[int]) -> Sequence[int]:
         """Where each variable stands in an array of this shape."""

@@ -31,7 +31,11 @@ from .loading import given_columns, load
 from .outcomes import Outcome
 
 PICKLE_VERSION = 2
-OWN_PARAMETERS = {"class_weight": "PySRClassifier", "n_components": "PySRTransformer"}
+OWN_PARAMETERS = {
+    "class_weight": "PySRClassifier",
+    "n_components": "PySRTransformer",
+    "order": "PySRDynamics",
+}
 
 Self = TypeVar("Self", bound="SymbolicEstimator")
 
@@ -115,6 +119,8 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
                 raise ValueError(f"{fitted.folder} holds a {owner}. Use `{owner}.from_file`.")
         if "class_weight" in saving.names_of(cls) and not fitted.classes:
             raise ValueError(f"{fitted.folder} holds no checkpoint of a fit to classes.")
+        if "order" in saving.names_of(cls) and not fitted.description.get("dynamics"):
+            raise ValueError(f"{fitted.folder} holds no checkpoint of a fit to a recording.")
 
     def refresh(self, run_directory: str | os.PathLike[str] | None = None) -> None:
         """Rebuild `equations_` under the present options, or from a run folder."""

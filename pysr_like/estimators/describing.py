@@ -70,6 +70,7 @@ def describe_problem(
         "units": _describe_units(options, language, units),
         "formula": None,
         "shape": None,
+        "dynamics": None,
     }
 
 

@@ -11,11 +11,13 @@ from ..data.classes import Classes
 from ..data.columns import Columns
 from ..data.frames import in_column_order
 from ..data.reader import Reader
+from ..data.times import Clock
 from ..data.units import Units
-from ..engine.schema import Compiled, Description, Findings, Language, TypeSource
+from ..engine.schema import Compiled, Description, Dynamics, Findings, Language, TypeSource
 from ..equations import Front, Template, Vocabulary
 from ..equations.conclusion import Conclusion
 from ..equations.noise import NoiseModel
+from ..equations.text import quote
 from ..options import Options
 from ..run import Checkpoint
 from .remote import Remote
@@ -93,7 +95,7 @@ class Fitted:
         findings = run.findings[output] if run.findings else Findings()
         named = run.model.get("targets", [None] * outputs)[output]
         given = run.model.get("guesses", [[]] * outputs)[output]
-        shape = self.description.get("shape") or []
+        shape, dynamics = self.description.get("shape") or [], self.description.get("dynamics")
         return Conclusion(
             target=named or (f"y{output}" if outputs > 1 and not self.classes else "y"),
             label=self.classes.of_outputs[output] if self.classes else None,
@@ -103,6 +105,7 @@ class Fitted:
             maxsize=self.description["rules"]["maxsize"],
             blanks=self.blanks and self.blanks.for_output(output),
             objections=[shape[i] for i in findings.get("objections", ())],
+            clock=Clock(**dynamics["clock"]) if dynamics and dynamics["clock"] else None,
         )
 
 
@@ -137,6 +140,7 @@ def vocabulary(
         columns=None if len(columns.used) == len(columns.names) else columns.used,
         table=columns,
         constant_names=constant_names,
+        left_sides=_left_sides(cast(Description, description).get("dynamics")),
         template=template,
         evaluate=julia.predict,
         language={**julia.language, "journal": []},
@@ -144,3 +148,8 @@ def vocabulary(
         torch_mappings=options.extra_torch_mappings,
         jax_mappings=options.extra_jax_mappings,
     )
+
+
+def _left_sides(dynamics: Dynamics | None) -> list[str]:
+    form = "d²({})/dt²" if dynamics and dynamics["order"] == 2 else "d({})/dt"
+    return [form.format(quote(name)) for name in dynamics["states"]["names"]] if dynamics else []

@@ -11,10 +11,8 @@ from ..engine.schema import is_objective
 from ..equations import Equation, check_selection
 from ..equations.formula import read_formula
 from ..options import Options
-from ..options.data import check_squares
 from ..options.julia_values import with_sources
 from ..options.language import describe_type
-from ..options.loss import LOSSES
 from ..options.shape import describe_shape
 from ..run import Checkpoint, Settings, search
 from ..run.stepping import OVERRUN_SECONDS
@@ -43,8 +41,6 @@ def run_fit(
     precision = checks.choice("precision", options.precision, (32, 64))
     reader = reader_for(describe_type(options), int(precision))
     data = training_data(options, inputs, outcome, reader, settings.seed, earlier)
-    if reader.fields is None and all(getattr(options, name) is None for name in LOSSES):
-        check_squares(data)
     validation = validation_data(inputs, reader, data)
     if validation is not None:
         validation, data = held_out_without_blanks(validation, data)
@@ -65,12 +61,13 @@ def run_fit(
         words,
         columns,
         weighted=data.weights is not None and (data.places is None or inputs.has_weights),
-        has_sigma=inputs.sigma is not None,
+        has_sigma=inputs.sigma is not None or outcome.has_known_errors,
         family=outcome.family,
         units=units and units.select(columns.used),
         complexity_of_variables=inputs.complexity_of_variables,
     )
-    description["shape"] = describe_shape(options, data)
+    description = outcome.described({**description, "shape": describe_shape(options, data)})
+    words = vocabulary(description, compiled, columns, options)
     targets = _target_names(given, outputs)
     if options.formula is not None:
         formula = read_formula("formula", options.formula, words, targets)

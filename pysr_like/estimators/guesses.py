@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from .. import checks
@@ -57,7 +58,7 @@ def _tree(guess: Any, vocabulary: Vocabulary, julia: Remote) -> list[Any]:
                 # These are Python values, and not text: the parser only counts them.
                 cells = [plain(cell) for vector in vectors.values() for cell in vector]
                 guess = {**guess, **{name: [0] * len(v) for name, v in vectors.items()}}
-        tree: list[Any] = parse(guess, vocabulary)
+        tree: list[Any] = (_system if vocabulary.left_sides else parse)(guess, vocabulary)
     except (TypeError, ValueError) as error:
         raise ValueError(f"`guesses`: {error}") from None
     places = [i for i, node in enumerate(tree) if node[0] == "j"]
@@ -68,3 +69,11 @@ def _tree(guess: Any, vocabulary: Vocabulary, julia: Remote) -> list[Any]:
         for i, value in zip(places, julia.constants(given), strict=True):
             tree[i] = ["c" if i < first_parameter else "p", value]
     return tree
+
+
+def _system(guess: Any, vocabulary: Vocabulary) -> list[Any]:
+    states = vocabulary.variable_names[: len(vocabulary.left_sides)]
+    if not isinstance(guess, Mapping) or set(guess) != set(states):
+        raise ValueError(f"each must be a dict with an equation for each of {states!r:.200}.")
+    words = replace(vocabulary, left_sides=())
+    return [node for state in states for node in parse(guess[state], words)]

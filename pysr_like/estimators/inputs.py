@@ -20,7 +20,8 @@ from ..options.combinations import (
     obstacle,
     refuse,
 )
-from ..options.data import read_data, select_columns, smooth
+from ..options.data import check_squares, read_data, select_columns, smooth
+from ..options.loss import LOSSES
 from ..options.shape import SHAPES
 from .fitted import Fitted
 from .outcomes import Outcome
@@ -84,6 +85,8 @@ def training_data(
         data = with_earlier_columns(data, earlier)
     data = select_columns(options, data, seed, earlier.columns.used if earlier else None)
     data = without_blanks(data, outcome.fills_blanks)
+    if reader.fields is None and all(getattr(options, name) is None for name in LOSSES):
+        check_squares(data)
     # A loss of the user's may read the rows' order, and known errors make each row count.
     if inputs.sigma is None and obstacle(options, WITH_A_LIKELIHOOD, data.X.dtype) is None:
         data = outcome.arranged(data)

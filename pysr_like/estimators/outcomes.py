@@ -14,7 +14,7 @@ from ..data.classes import Classes
 from ..data.dataset import Data
 from ..data.frames import place
 from ..data.reader import read_weights
-from ..engine.schema import Family
+from ..engine.schema import Description, Family
 
 if TYPE_CHECKING:
     from .inputs import Inputs
@@ -31,6 +31,14 @@ class Outcome:
     @property
     def labels(self) -> list[Label] | None:
         return None
+
+    @property
+    def has_known_errors(self) -> bool:
+        """Beside those of `sigma`."""
+        return False
+
+    def described(self, description: Description) -> Description:
+        return description
 
     def as_numbers(self, inputs: "Inputs") -> "Inputs":
         """With `y` and `y_val` as the reader takes them."""

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..data.dataset import Data
 from ..engine.schema import Description, Output, State, Task
 
@@ -25,7 +27,7 @@ def task_of(
             "state": states[k] if states else None,
         }
 
-    return {
+    task: Task = {
         "description": description,
         "X": data.X,
         "X_val": validation and validation.X,
@@ -33,6 +35,10 @@ def task_of(
         "outputs": [output(k) for k in range(data.y.shape[1])],
         "seed": seed % 2**63,
     }
+    if recording := data.recording:
+        task["X"] = np.column_stack([recording.rows, recording.steps, recording.cubics])
+        task["outputs"][0].update({"y": recording.values, "weights": recording.errors})
+    return task
 
 
 def _column(table: Any, output: int) -> Any:

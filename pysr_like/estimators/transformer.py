@@ -25,7 +25,7 @@ NAME_DIGITS = 4
 @dataclass(kw_only=True, eq=False, repr=False)
 class TransformerOptions(Options):
     maxsize: int = 80
-    niterations: int = 15
+    niterations: int = 6
     n_components: int = 10
 
 
@@ -67,6 +67,10 @@ class PySRTransformer(TransformerMixin, SymbolicEstimator, TransformerOptions):
         """`y` holds classes if it is text, pandas' categories, or two whole numbers."""
         checks.integer("n_components", self.n_components, 1)
         refuse("PySRTransformer", self, WITH_COMPONENTS, float, "Leave that out.")
+        if np.asarray(y).dtype.kind == "c" or getattr(getattr(X, "dtype", None), "kind", "") == "c":
+            raise ValueError(
+                "Complex data not supported. Give real and imaginary parts as columns."
+            )
         inputs = Inputs(
             X, y, sample_weight=sample_weight, variable_names=variable_names, X_units=X_units
         )

@@ -15,6 +15,7 @@ _FIXED_BY_A_WARM_START = {
     "formula": "`formula`",
     "operators": "the operators",
     "template": "`expression_spec`",
+    "dynamics": "the states, `u`, `order` or `explicit_time`",
 }
 
 

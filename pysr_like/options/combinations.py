@@ -1,4 +1,4 @@
-"""What categories, a formula, a shape, classes and counts cannot be used with."""
+"""What categories, a formula, a shape, classes, counts and systems cannot be used with."""
 
 from typing import Any
 
@@ -29,6 +29,13 @@ WITH_CATEGORIES = (
 WITH_A_FORMULA = (*_NOT_REAL_ROWS, "`guesses`", "`select_k_features`", _UNFITTED)
 WITH_A_LIKELIHOOD = (*_NOT_REAL_ROWS, "`elementwise_loss`", "`denoise`")
 WITH_A_SHAPE = WITH_COMPONENTS = _NOT_REAL_ROWS
+WITH_DYNAMICS = (
+    *WITH_CATEGORIES,
+    "`elementwise_loss`",
+    "`formula`",
+    "precision=32",
+    'noise="poisson"',
+)
 WITH_A_COMPARISON = (*_NOT_REAL_ROWS, _UNFITTED)
 
 
@@ -39,6 +46,8 @@ def obstacle(options: Options, obstacles: tuple[str, ...], dtype: Any = float) -
         "complex data": np.dtype(dtype).kind == "c",
         "a template": isinstance(options.expression_spec, TemplateExpressionSpec),
         "`denoise`": bool(options.denoise),
+        "precision=32": options.precision == 32,
+        'noise="poisson"': isinstance(options.noise, str) and options.noise == "poisson",
         _UNFITTED: not options.should_optimize_constants,
     }
 

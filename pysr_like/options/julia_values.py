@@ -1,7 +1,6 @@
 """Julia functions given in place of source, as in `elementwise_loss=jl.seval("...")`."""
 
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any
 
 from ..engine.proxy import JuliaValue, source_for
@@ -21,9 +20,9 @@ _SOURCES = (
 
 def with_sources(options: Options) -> Options:
     """A copy in which source stands for each Julia value, so that it is saved like any other."""
-    values = {field.name: getattr(options, field.name) for field in fields(Options)}
-    copy = Options(**values | {name: _as_source(values[name]) for name in _SOURCES})
-    copy._tuning = options._tuning
+    # Of the same class, which has an estimator's own parameters. `copy.copy` would pickle it.
+    copy, values = object.__new__(type(options)), vars(options)
+    vars(copy).update(values | {name: _as_source(values[name]) for name in _SOURCES})
     return copy
 
 

@@ -10,6 +10,7 @@ from ..equations.display import display, number_text
 from ..equations.text import constant_names
 from .constant_lines import constant_lines
 from .diagnosis import serious_findings
+from .system_tables import noise_line
 from .table_notes import blanks_line, filled_warning, other_times_line, time_clause
 
 LISTED_OUTLIERS = 8
@@ -24,13 +25,17 @@ def answer(front: Front, position: int) -> str:
     else:
         text = written(equation, front.row(position))
     text += time_clause(equation)
-    return text if front.vocabulary.template else f"{front.conclusion.subject} = {text}"
+    for side in front.vocabulary.left_sides[1:]:
+        text = text.replace(f"; {side} = ", f"\n{side} = ")
+    return text if front.vocabulary.names_its_parts else f"{front.conclusion.subject} = {text}"
 
 
 def lines_above(front: Front, position: int) -> list[str]:
     """What belongs with the answer: its named constants, blanks, noise and close rivals."""
     row = front.row(position)
-    notes = [blanks_line(front), _noise_line(front, row), _rivals_line(front, row)]
+    clock = f"Time is in {front.conclusion.clock}." if front.conclusion.clock else None
+    noise = _noise_line(front, row) or noise_line(front, row)
+    notes = [clock, blanks_line(front), noise, _rivals_line(front, row)]
     return [*constant_lines(front, position), *filter(None, notes)]
 
 

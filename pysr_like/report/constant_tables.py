@@ -51,7 +51,7 @@ def constants(front: Front, position: int) -> pd.DataFrame:
     table["low_95"] = centres - quantile * table["standard_error"]
     table["high_95"] = centres + quantile * table["standard_error"]
     if is_numeric:
-        target = "" if front.vocabulary.template else f"{front.conclusion.subject} = "
+        target = "" if front.vocabulary.names_its_parts else f"{front.conclusion.subject} = "
         table.attrs["formula"] = target + display(equation, names) + time_clause(equation)
     return table
 

@@ -11,6 +11,7 @@ from ..equations.text import constant_names, format_leaf
 from ..equations.tree import Tree, constant_nodes, constant_places
 from .constant_units import constant_units
 from .objections import objection
+from .system_tables import disturbed
 
 # An equation within this many nodes of `maxsize` has no room for another term.
 SPARE_NODES = 2
@@ -51,6 +52,7 @@ def serious_findings(front: Front, position: int) -> list[str]:
     """Those that a printed model shows without being asked."""
     is_strong = front.row(position).get("pattern", 0) >= SERIOUS_PATTERN
     checks = [_pattern] * is_strong + [
+        disturbed,
         _rejected,
         _contradicted_shape,
         _singularity,
@@ -205,6 +207,7 @@ def _shifted_zero(front: Front, position: int) -> str | None:
 
 _CHECKS: dict[str, Callable[[Front, int], str | None]] = {
     "pattern": _pattern,
+    "disturbed": disturbed,
     "chi2": _rejected,
     "shape": _contradicted_shape,
     "size_limit": _size_limit,

@@ -22,6 +22,7 @@ __all__ = [
     "ticker",
     "title_text",
     "to_rgba_array",
+    "wrapped",
 ]
 
 BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#666666"
@@ -35,10 +36,12 @@ def new_axes(width: float = 6.4, height: float = 4.2) -> Any:
 
 def title_text(front: Front, position: int, inches: float) -> str:
     """The answer, in lines no wider than `inches`, so that it stays clear of its neighbours'."""
+    return wrapped(answer(front, position), inches)
+
+
+def wrapped(text: str, inches: float) -> str:
     room = max(int(72 * inches / (CHARACTER_WIDTH * pyplot.rcParams["font.size"])), 12)
-    return "\n".join(
-        textwrap.wrap(answer(front, position), room, max_lines=4, break_on_hyphens=False)
-    )
+    return "\n".join(textwrap.wrap(text, room, max_lines=4, break_on_hyphens=False))
 
 
 def set_title(ax: Any, front: Front, position: int) -> None:

@@ -18,7 +18,8 @@ def front_html(front: Front, marked: pd.DataFrame, pick: int | None) -> str:
     """``marked`` holds ``pick``, then the figures to show, then ``equation``."""
     above = []
     if pick is not None:
-        headline = f"<p><strong><code>{escape(answer(front, pick))}</code></strong></p>"
+        lines = escape(answer(front, pick)).replace("\n", "<br>")
+        headline = f"<p><strong><code>{lines}</code></strong></p>"
         above = [headline, *map(_paragraph, lines_above(front, pick))]
     below = map(_paragraph, lines_below(front, pick))
     return "\n".join([*above, _table(front, marked), *below])

@@ -69,6 +69,8 @@ def plot_tree(front: Front, position: int, ax: Any) -> Any:
         holes, vectors = template.split(roots)
         parts = {name: [root] for name, root in holes.items()} | vectors
         roots = [branch(f"{name} =", children) for name, children in parts.items()]
+    if sides := equation.vocabulary.left_sides:
+        roots = [branch(f"{side} =", [root]) for side, root in zip(sides, roots, strict=True)]
     levels = [roots]
     while children := [child for box in levels[-1] for child in box.children]:
         levels.append(children)

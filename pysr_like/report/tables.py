@@ -9,6 +9,7 @@ import pandas as pd
 from ..equations import Equation, Front
 from ..equations.digits import written
 from ..equations.front import Row
+from ..equations.system import equation_for
 from .figure_table import Figures
 
 
@@ -33,7 +34,7 @@ def guesses(front: Front) -> pd.DataFrame:
 
 
 def _equation_columns(front: Front, rows: Sequence[Row]) -> dict[str, Any]:
-    equations = [Equation(row["tree"], front.vocabulary) for row in rows]
+    equations = [equation_for(row["tree"], front.vocabulary) for row in rows]
     return {
         "complexity": [row["complexity"] for row in rows],
         "loss": [row["loss"] for row in rows],

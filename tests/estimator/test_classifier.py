@@ -66,7 +66,7 @@ def test_separable_classes_give_finite_constants_and_a_finding():
     assert model.score(X, X[:, 0] > 0.4) >= 0.98
     assert np.abs(model.decision_function(X)).max() < 1000
     assert np.isfinite(model.constants()["standard_error"]).all()
-    assert "separated" in [finding.kind for finding in model.diagnose()]
+    assert "separated" in model.diagnose()
 
 
 def test_many_classes_on_a_raw_table_survive_saving():
@@ -111,7 +111,9 @@ def test_a_warm_start_goes_on_only_with_the_same_classes(patients):
 def test_compare_and_a_known_trend_apply_to_the_log_odds(patients):
     X, y = patients
     model = classifier(monotonic_cst={"dose": -1}).fit(X, y)
-    assert (model.decision_function(X + [0, 1, 0]) < model.decision_function(X)).all()
+    assert (
+        model.decision_function(X.assign(dose=X["dose"] + 1)) < model.decision_function(X)
+    ).all()
     ranked = model.compare({"age alone": "a * age + b"}, X, y)
     assert ranked["weight"].iloc[0] > 0.999
     assert ranked["name"].iloc[-1] == "age alone"

@@ -1,15 +1,20 @@
 import numpy as np
+import pytest
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import check_estimator
 
-EXCEPTIONS = {"check_complex_data": "complex data is supported, and the check wants it refused"}
+from pysr_like import PySRClassifier, PySRRegressor, PySRTransformer
+
+COMPLEX = {"check_complex_data": "complex data is supported, and the check wants it refused"}
 
 
-def test_the_estimator_passes_scikit_learns_checks(quick):
-    model = quick(niterations=1, maxsize=7, populations=1)
-    results = check_estimator(model, expected_failed_checks=EXCEPTIONS, on_skip=None, on_fail=None)
+@pytest.mark.parametrize("estimator", [PySRRegressor, PySRClassifier, PySRTransformer])
+def test_each_estimator_passes_scikit_learns_checks(quick, estimator):
+    model = estimator(**quick(niterations=1, maxsize=7, populations=1).get_params())
+    expected = COMPLEX if estimator is PySRRegressor else {}
+    results = check_estimator(model, expected_failed_checks=expected, on_skip=None, on_fail=None)
     assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
     assert sum(r["status"] == "passed" for r in results) > 40
 

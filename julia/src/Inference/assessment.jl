@@ -80,7 +80,9 @@ struct Linearization
 end
 
 "Assess a tree that `has_residuals`, on all rows. It is `nothing` if the tree is invalid on them."
-function assess(problem::Problem, tree::Tree, exact::Bool)
+assess(problem::Problem, tree::Tree, exact::Bool) = assess(problem.criterion, problem, tree, exact)
+
+function assess(::Criterion, problem::Problem, tree::Tree, exact::Bool)
     job, coordinates = Job(problem, Xoshiro(0)), Coordinates(problem.language, tree)
     (; loss), has_reals = problem.criterion, is_real(problem.language.domain)
     # The errors of an exact fit are those of rounding, which is relative, and which a sample shows as well.
@@ -164,10 +166,10 @@ function hold_pivots!(held::BitVector, constants::Vector{Float64}, R::Matrix{Flo
     return held
 end
 
-"`rounding` is the noise of an exact fit, or `nothing`."
+"`rounding` is the noise of an exact fit, and `stated` the variance of the system's residuals, if either is known."
 function constant_errors(
     system::LeastSquares, problem::Problem, coordinates::Coordinates, linear::Linearization,
-    rounding::Union{Nothing,Float64},
+    rounding::Union{Nothing,Float64}, stated::Union{Nothing,Float64}=nothing,
 )
     (; tree, origin), (; count, free, floor) = coordinates, linear
     solution = Solution(linear.plain, free, linear.precision)
@@ -175,13 +177,14 @@ function constant_errors(
     freedom, measure = count - rank(solution), likelihood(problem)
     even = isfinite(floor) ? Solution(linear.standardized, free, linear.precision) : solution
     squares = rounding === nothing ? even.unexplained : rounding^2
-    variance = measure isa KnownScale ? measure.expected / count : squares / max(freedom, 0)
-    variance *= problem.criterion.loss isa Poisson ? dispersion(squares / variance, freedom) : 1.0
+    variance = something(stated, measure isa KnownScale ? measure.expected / count : squares / max(freedom, 0))
+    loss = something(loss_of(problem.criterion), SquaredError())
+    variance *= loss isa Poisson ? dispersion(squares / variance, freedom) : 1.0
     root = covariance_root(solution, variance, linear.noisy)
     variances = [!free[j] ? NaN : solution.unbounded[j] ? Inf : sum(abs2, root[j, :]) for j in eachindex(free)]
     errors = Float64[sqrt(sum(variances[range])) for range in constant_ranges(coordinates)]
     best_fits = Any[node.value for node in something(tree_at(coordinates, best), tree)[constant_places(tree)]]
-    own_floor = rounding === nothing && !isfinite(floor) ? noise_floor(problem.criterion.loss)::Float64 : floor
+    own_floor = rounding === nothing && !isfinite(floor) ? noise_floor(loss)::Float64 : floor
     deviation = sqrt(variance * count / unit_variance(problem)) / (isfinite(floor) ? floor : 1)
     return Errors(errors, best_fits, root, freedom, deviation, own_floor, nothing)
 end
@@ -190,7 +193,7 @@ end
 dispersion(chi2::Float64, freedom::Int) = freedom > 0 && chi2 > freedom + 3sqrt(2freedom) ? chi2 / freedom : 1.0
 
 "What the variance of a residual is stated in: for counts, Poisson's."
-unit_variance(problem::Problem) = problem.criterion.loss isa Poisson ? row_share(problem) : 1.0
+unit_variance(problem::Problem) = loss_of(problem.criterion) isa Poisson ? row_share(problem) : 1.0
 
 "A Gauss–Newton step of a smaller share leaves an error of its square."
 const LINEAR_SHARE = 1e-4

@@ -15,9 +15,16 @@ const PRICING_WORK = 600
 
 "What is added to the negative log-likelihood of so many `rows`: for the form, the constants, poles and patterns."
 function equation_price(job::Job, tree::Tree, loss::Float64, rows::Int)
-    (; problem) = job
     spend!(job, PRICING_WORK * length(tree))
-    problem.criterion isa Regression || return form_price(problem, tree) + blind_price(problem, tree, loss, rows)
+    return equation_price(job.problem.criterion, job, tree, loss, rows)::Float64
+end
+
+function equation_price(::Criterion, job::Job, tree::Tree, loss::Float64, rows::Int)
+    return form_price(job.problem, tree) + blind_price(job.problem, tree, loss, rows)
+end
+
+function equation_price(::Regression, job::Job, tree::Tree, loss::Float64, rows::Int)
+    (; problem) = job
     if any(node -> is_named(node) || is_by_level(node), tree)
         form = regression_price(problem, tree, form_price(problem, tree), loss, rows)
         return form + written_price(job, tree, loss, rows) + wildness_price(job, tree, loss, rows)

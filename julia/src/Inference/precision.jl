@@ -14,16 +14,22 @@ few rows gains nothing from the rows that its constants use up. `sharpness` turn
 A linear constant is never charged for more than the spread of the targets, which frees it from their origin.
 """
 function precision_costs(fitter::Fitter, widths::Vector{Float64}, sharpness::Float64)
-    (; equations, tape), k = fitter, length(widths)
-    sizes = [scale > 0 ? sqrt(sharpness) * width / scale : 0.0 for (width, scale) in zip(widths, equations.scales)]
-    order, information = union(tape.linear, 1:k), zeros(k, k)
+    (; equations, tape) = fitter
+    most, order = log1p(sharpness * (spread_of_values(fitter) + equations.unexplained)) / 2, union(tape.linear, eachindex(widths))
+    costs = conditional_costs(equations, sqrt(sharpness) .* widths, order)
+    return Float64[j <= length(tape.linear) ? min(cost, most) : cost for (j, cost) in enumerate(costs) if widths[order[j]] > 0]
+end
+
+"For the constants in this order, where the equations are those of a χ²."
+function conditional_costs(equations::NormalEquations, widths::Vector{Float64}, order::Vector{Int}=collect(eachindex(widths)))
+    sizes = [scale > 0 ? width / scale : 0.0 for (width, scale) in zip(widths, equations.scales)]
+    k = length(widths)
+    information = zeros(k, k)
     for (b, j) in enumerate(order), (a, i) in enumerate(order)
         information[a, b] = sizes[i] * sizes[j] * equations.gram[minmax(i, j)...] + (i == j) * (1 + 1e-13sizes[j]^2)
     end
-    cholesky!(information, k) || return log1p.(sizes[widths .> 0])
-    most = log1p(sharpness * (spread_of_values(fitter) + equations.unexplained)) / 2
-    cost(j::Int) = clamp(log(information[j, j]), 0, j <= length(tape.linear) ? most : Inf)
-    return Float64[cost(j) for j in 1:k if widths[order[j]] > 0]
+    cholesky!(information, k) || return log1p.(sizes[order])
+    return Float64[max(log(information[j, j]), 0) for j in 1:k]
 end
 
 "The loss that the mean of the tape's values would add, in place of them."

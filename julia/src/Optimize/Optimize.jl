@@ -22,14 +22,14 @@ import ..Evaluation: load!
 import ..Problems: floor_of, row_count
 import ..Jobs: spend!
 
-export Block, EvolutionStrategy, Fitter, LeastSquares, LevelFit, NormalEquations, Sample, Targets, back_substitute!
-export bfgs, border_offset, changed_value, cholesky!, clear!, converge!, decimal_text, difference_step, dot_product
-export each_block, equilibrate!, evaluate_at!, evolution_strategy, fold_constants, generation!, hill_climb, hold!
-export immovable, inner_product, inverse_hessian!, inverse_root, inverse_triangle, is_solved!, is_structural
-export is_sum_of_squares, kept_sample, least_squares, levenberg_marquardt!, linearize!, loss_at!, offsets_nats
-export optimize_constants, patience, plain_loss!, random_step, rescaled_at_times, residual_freedom, roughly_fitted
-export seed_adjoints!, settle!, sharpness, solve!, with_anchors, with_fitter, with_level_fit, with_system, within_shape
-export without_weak_effects
+export Block, EvolutionStrategy, Fitter, LeastSquares, LevelFit, NormalEquations, Sample, Targets, add_block!
+export back_substitute!, bfgs, border_offset, changed_value, cholesky!, clear!, converge!, decimal_text, difference_step
+export dot_product, each_block, equilibrate!, evaluate_at!, evolution_strategy, fit_and_snap!, fold_constants
+export generation!, hill_climb, hold!, immovable, inner_product, inverse_hessian!, inverse_root, inverse_triangle
+export is_solved!, is_structural, is_sum_of_squares, kept_sample, least_squares, levenberg_marquardt!, linearize!
+export loss_at!, offsets_nats, optimize_constants, optimize_scalars, patience, plain_loss!, random_step
+export rescaled_at_times, residual_freedom, roughly_fitted, seed_adjoints!, settle!, sharpness, solve!, with_anchors
+export with_fitter, with_level_fit, with_system, within_shape, without_weak_effects
 
 include("linear_algebra.jl")
 include("normal_equations.jl")

@@ -3,7 +3,7 @@ What a candidate is fitted to. Its type says how much the search may know of how
 
     Criterion
     ├── Opaque            only the total
-    │   ├── BlackBox      any function of the candidate
+    │   ├── Objective     of the whole candidate: a `BlackBox`, or the `Trajectories` of a system
     │   └── FewRows       a loss on too few rows to tell trees apart
     └── Predictive        a prediction for each target
         ├── Composite     from a template, or compared all at once
@@ -15,6 +15,7 @@ None has the loss as a type parameter, so the search is compiled once for all lo
 """
 abstract type Criterion end
 abstract type Opaque <: Criterion end
+abstract type Objective <: Opaque end
 abstract type Predictive <: Criterion end
 abstract type Casewise <: Predictive end
 
@@ -53,7 +54,7 @@ end
 `f(tree, dataset)`, called from all threads. If it has a method `f(tree, dataset, bound)`, it may
 stop early with any loss above `bound`. With `batching`, the dataset may be some of the rows.
 """
-struct BlackBox <: Opaque
+struct BlackBox <: Objective
     f::Any
     takes_bound::Bool
     batching::Bool
@@ -63,17 +64,20 @@ BlackBox(@nospecialize(f); batching::Bool=false) = BlackBox(f, hasmethod(f, Tupl
 
 "The loss of single rows or of all at once, or `nothing` if it is hidden."
 loss_of(criterion::Criterion) = criterion.loss::Loss
-loss_of(::BlackBox) = nothing
+loss_of(::Objective) = nothing
 
 with_loss(::Regression, loss::Loss) = Regression(loss)
 with_loss(criterion::Composite, loss::Loss) = Composite(criterion.predict, loss, criterion.rowwise)
 
 is_reweighable(criterion::Criterion) = is_reweighable(criterion.loss)::Bool
-is_reweighable(::BlackBox) = false
+is_reweighable(::Objective) = false
 
 "Whether a row without weight can be left out and change nothing."
 ignores_masked_rows(criterion::Criterion) = is_reweighable(criterion)
 ignores_masked_rows(criterion::Composite) = criterion.rowwise && is_reweighable(criterion)
+
+"How many numbers the likelihood is of."
+observations(::Criterion, @nospecialize(data::Dataset)) = weighted_rows(data)::Int
 
 "How many rows rank candidates, when the user allows a sample of `wanted`."
 ranking_size(::Criterion, wanted::Int) = wanted

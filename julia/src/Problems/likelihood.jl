@@ -65,8 +65,11 @@ end
 "Whether the loss measures a fit to real numbers, which a larger tree can improve by chance."
 weighs_evidence(problem::Problem) = problem.floor.fits_noise || loss_of(problem.criterion) isa LinkedLoss
 
-effective_rows(problem::Problem) = shared(() -> weighted_rows(problem.ranking_data), problem, :effective_rows)::Int
-table_rows(problem::Problem) = shared(() -> weighted_rows(problem.data), problem, :table_rows)::Int
+function effective_rows(problem::Problem)
+    return shared(() -> observations(problem.criterion, problem.ranking_data), problem, :effective_rows)::Int
+end
+
+table_rows(problem::Problem) = shared(() -> observations(problem.criterion, problem.data), problem, :table_rows)::Int
 
 "The loss that is less likely than `loss` by so many nats, on the ranking rows."
 function worsened(problem::Problem, loss::Float64, nats::Float64)

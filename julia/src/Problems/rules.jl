@@ -20,6 +20,8 @@ Base.@kwdef struct Rules
     levels::Vector{Int} = Int[]
     "The one form that is allowed, of which only the named constants are to be found."
     formula::Union{Nothing,Tree} = nothing
+    "For a system, the rules of each equation. Of those above, only the complexities and `maxsize` then hold for the whole."
+    parts::Vector{Rules} = Rules[]
 end
 
 Rules(rules::Rules; changes...) = Rules(; (name => getfield(rules, name) for name in fieldnames(Rules))..., changes...)
@@ -80,7 +82,10 @@ function misreads_column(rules::Rules, node::Node)
 end
 
 "Whether the tree keeps every rule but `maxsize`."
-function is_well_formed(rules::Rules, language::Language, tree::Tree)
+function is_well_formed(rules::Rules, language::Language, tree::Tree)::Bool
+    isempty(rules.parts) || return all(zip(rules.parts, tree_spans(tree))) do (part, range)
+        complexity(part, tree[range]) <= part.maxsize && is_well_formed(part, language, tree[range])
+    end
     any(node -> misreads_column(rules, node), tree) && return false
     rules.formula === nothing || shape_hash(tree) == shape_hash(rules.formula) || return false
     return cap_excess(rules, tree) == 0 && (rules.units === nothing || is_consistent(rules.units, language, tree))

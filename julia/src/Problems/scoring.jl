@@ -1,5 +1,5 @@
 "Scores trees on one dataset, for one thread. `by` is a loss of one tree's values, or a whole criterion."
-struct Scorer{T,B<:Union{Loss,Composite,BlackBox}}
+struct Scorer{T,B<:Union{Loss,Composite,Objective}}
     evaluator::Evaluator{T}
     data::Dataset{T}
     by::B
@@ -8,7 +8,7 @@ struct Scorer{T,B<:Union{Loss,Composite,BlackBox}}
     nonnegative::Bool
 end
 
-function Scorer(language::Language, data::Dataset{T}, by::Union{Loss,Composite,BlackBox}, nonnegative::Bool) where {T}
+function Scorer(language::Language, data::Dataset{T}, by::Union{Loss,Composite,Objective}, nonnegative::Bool) where {T}
     return Scorer(Evaluator{T}(language, row_count(data)), data, by, total_weight(data), nonnegative)
 end
 

@@ -6,7 +6,7 @@ using Random: Xoshiro
 using ..Expressions: CALL, CONSTANT, Hardware, Tree, constant, constant_places, from_plain, guarded, is_by_level
 using ..Expressions: is_real, is_round, shape_hash, to_plain, tree_hash, varies_by_level
 using ..Losses: LogError, RelativeLoss, SquaredError, is_reweighable
-using ..Problems: ALWAYS, AnyShape, BlackBox, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, Problem, Regression, SamplePlan
+using ..Problems: ALWAYS, AnyShape, BlackBox, Criterion, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, Problem, Regression, SamplePlan
 using ..Problems: Scorer, complexity, effective_rows, excess, has_scalars, hidden_error, is_exact_on_table, is_normal
 using ..Problems: is_open, is_sampled, is_within_rounding, keeps_shape, noise_from_plain, obeys_rules, penalized
 using ..Problems: predictions, ranking_rows, replanned, row_count, row_losses, score, subset, table_floor, under
@@ -24,9 +24,9 @@ using ..Variation: constant_candidate, random_candidate
 import ..Jobs: island_from_plain
 
 export Conclusion, DEFAULT_ISLANDS, SearchState, absorb!, begin_front!, briefing, conclude, finish_step!, follow!, front
-export is_law, is_promising, is_satisfied!, is_settled, iterations, leading_track, member_on_table, new_search
-export objections, propose!, ranks_as_before, rescore!, restore, run_jobs!, snapshot, standings, step!, take_guesses!
-export threaded_map, track_of
+export is_audited, is_flawless, is_law, is_promising, is_satisfied!, is_settled, iterations, leading_track
+export member_on_table, new_search, objections, propose!, ranks_as_before, rescore!, restore, run_jobs!, snapshot
+export standings, step!, take_guesses!, threaded_map, track_of
 
 include("reserve.jl")
 include("admission.jl")

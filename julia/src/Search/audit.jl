@@ -19,10 +19,13 @@ const MOST_NEW_HARD_ROWS, MOST_HARD_ROWS = 128, 1024
 "The sample grows by this factor when twice the steps have lowered the loss on all rows by less than this share."
 const GROWTH, LEAST_PROGRESS = 4, 0.005
 
+"Whether single rows can be scored, and added to a sample."
+is_audited(::Criterion) = true
+
 function audit!(search::SearchState, deadline::Deadline)
     (; problem, archive, steps), rows = search, row_count(search.problem.data)::Int
     leaves_rows_out = is_sampled(problem) || (problem.criterion isa Regression && rows > AUDITED_ROWS)
-    leaves_rows_out && !isempty(archive) || return nothing
+    leaves_rows_out && is_audited(problem.criterion) && !isempty(archive) || return nothing
     best, (; size, hard_rows) = archive[end], problem.plan
     # The levels that a sample lacks have no values yet.
     on_table() = varies_by_level(best.tree) ? only(on_all_rows(search, [best], deadline)) : best

@@ -69,8 +69,10 @@ function is_settled(search::SearchState)
     # A long formula may well have a shorter form, and so may any other equation that took some finding.
     wait = problem.criterion isa Regression ? (length(archive[end].tree) - 4) ÷ 4 : min(improved_at, 10)
     steps - improved_at >= max(wait, steps_per_iteration(problem)) + improved_at ÷ 4 || return false
-    return is_exact_on_all_rows(search, archive[end])
+    return is_flawless(problem.criterion, search, archive[end])::Bool
 end
+
+is_flawless(::Criterion, search::SearchState, member::Member) = is_exact_on_all_rows(search, member)
 
 "An equation that leaves less than this share unexplained is likely an approximation of a law within reach."
 const NEARLY_EXACT = 1e-6

@@ -19,7 +19,8 @@ end
 restore(problem::Problem, state::AbstractDict) = restore(problem, team, state)
 
 const SETTINGS = (
-    Prices, Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings, LevelSettings, StepwiseSettings
+    Prices, Priors, VariationOdds, GeneticSettings, BankLimits, BackfittingSettings, LevelSettings, StepwiseSettings,
+    DynamicsSettings, SystemSettings,
 )
 
 function check_tuning(problem::Problem)
@@ -51,6 +52,7 @@ function level_team(problem::Problem, count::Int)
     return Island[i % 8 == 3 ? SparseIsland(i, false) : LevelIsland() for i in 1:count]
 end
 
+team(::Trajectories, problem::Problem, count::Int) = system_team(problem, count)
 team(::Union{RowWise,FewRows}, problem::Problem, count::Int) = general_team(problem, count)
 
 function team(::Union{Composite,BlackBox}, problem::Problem, count::Int)

@@ -18,8 +18,6 @@ function work!(island::BackfittingIsland, job::Job)
     end
 end
 
-surrogate_team(::Problem, count::Int) = Island[SparseIsland(number, false) for number in 1:count]
-
 with_hole(base::Tree, hole::Int, part::Tree) = spliced(base, tree_spans(base)[hole], part)
 
 function take_next_hole!(island::BackfittingIsland, job::Job)
@@ -35,9 +33,8 @@ function take_next_hole!(island::BackfittingIsland, job::Job)
         island.base = Node[]
         return nothing
     end
-    islands = Island[SparseIsland(random_family(rng, problem), rand(rng) < odds.edit_front)]
     guesses = [as_guess(problem, inner, island.base[tree_spans(island.base)[island.hole]])]
-    island.search = SearchState(; problem=inner, seed=rand(rng, UInt64), team=surrogate_team, islands, guesses)
+    island.search = lone_search(job, inner, rand(rng) < odds.edit_front, guesses)
     return nothing
 end
 
@@ -115,6 +112,6 @@ function island_from_plain(::Val{:scout}, problem::Problem, data::AbstractDict)
     !isempty(data["base"]) && !(problem.criterion isa Casewise) && island.hole in open_holes(problem) || return island
     island.base = from_plain(problem.language, data["base"])
     inner = data["search"] === nothing ? nothing : surrogate(problem, island.base, island.hole)
-    island.search = inner === nothing ? nothing : restore(inner, surrogate_team, data["search"])
+    island.search = inner === nothing ? nothing : restore(inner, lone_team, data["search"])
     return island
 end

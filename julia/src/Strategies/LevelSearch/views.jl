@@ -41,15 +41,8 @@ function aligned_view(problem::Problem, tree::Tree)
     return view_of(problem, typeof(data)(data.columns, y, data.weights, nothing))
 end
 
-view_team(::Problem, count::Int) = Island[SparseIsland(number, false) for number in 1:count]
-
 "The forms that a short search finds in a view, from the most probable."
 function forms_in(job::Job, view::Problem, guesses::Vector{Tree}, edits::Bool)
-    islands = Island[SparseIsland(random_family(job.rng, view), edits)]
-    search = SearchState(; problem=view, seed=rand(job.rng, UInt64), team=view_team, islands, guesses)
-    for _ in 1:rand(job.rng, settings(LevelSettings, job).view_steps)
-        step!(search, job.deadline)
-        spend!(job, 1.5view.effort * ITERATION_WORK)
-    end
-    return Tree[member.tree for member in sort([search.archive; search.reserve]; by=member -> member.penalized_loss)]
+    search = lone_search(job, view, edits, guesses)
+    return trees_after!(search, job, rand(job.rng, settings(LevelSettings, job).view_steps))
 end

@@ -24,18 +24,18 @@ using ..Problems: is_within_rounding, obeys_rules, ranking_rows, real_prediction
 using ..Problems: subsample, tuned, weighs_evidence, with_anchor_rows, with_weights
 using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
 using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
-using ..Jobs: with_time_to_finish
+using ..Jobs: ITERATION_WORK, with_time_to_finish
 using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
 using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
 using ..Inference: Bill, POLE_PENALTY, crosses_pole, form_price, formula_price!, lacks_phase, operator_set
 using ..Spelling: by_midpoints, shortest_spelling
-using ..Search: is_promising, propose!
+using ..Search: SearchState, is_promising, propose!, step!
 import ..Expressions: to_plain
 import ..Evaluation: load!
 import ..Problems: row_count
 import ..Jobs: island_from_plain, spend!, work!
 
-export MOVES, Priors, REWRITES, SparseIsland, Workspace, random_family, variants
+export MOVES, Priors, REWRITES, SparseIsland, Workspace, lone_search, lone_team, random_family, trees_after!, variants
 
 include("priors.jl")
 include("costs.jl")
@@ -65,5 +65,6 @@ include("island.jl")
 include("restating.jl")
 include("proposing.jl")
 include("saving.jl")
+include("short_search.jl")
 
 end

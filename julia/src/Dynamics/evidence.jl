@@ -1,0 +1,64 @@
+# What a system pays beside the nats of its fit.
+
+"The price of the forms of a system's equations."
+function system_price(problem::Problem, tree::Tree)
+    (; shared_term_refund, bare_term_price), bill = tuned(DynamicsSettings, problem), Bill(problem)
+    total, earlier = spelling_price(problem, tree), UInt[]
+    for (formula, columns) in zip(formulas_of(problem, tree), problem.inputs)
+        terms = filter(!is_constant, formula)
+        total += formula_price!(bill, formula, columns) + bare_term_price * count(!is_free, terms)
+        keys = UInt[factors_key(t, false) for t in terms]
+        for (t, key) in zip(terms, keys)
+            key in earlier || continue
+            total -= shared_term_refund * formula_price!(bill, [Term(1, t.factors, false)], columns)
+        end
+        append!(earlier, keys)
+    end
+    return total
+end
+
+"""
+Errors below this share of a state's size may be those of the solver that made the data. They are not independent,
+so what a system gains below it counts as on so many values, and no constant pays for more precision than this.
+"""
+const SOLVER_ERROR, INDEPENDENT_ERRORS, MOST_PRECISION_COST = 3e-4, 15, 8.0
+
+"The nats that a state gains from errors that are smaller than a solver's."
+function fine_gain(recording::Recording, fit::Fit, state::Int)
+    spread, foot = recording.spreads[state], recording.feet[state]
+    log_size(value) = isnan(value) ? 0.0 : vector_log(SOLVER_ERROR^2 * min((value^2 + foot^2) / spread^2, 1.0)) / 2
+    return max(sum(log_size, view(recording.values, state, :)) - fit.nats[state], 0.0)
+end
+
+is_all_fine(recording::Recording, fit::Fit) = all(state -> fine_gain(recording, fit, state) > 0, eachindex(fit.nats))
+
+"The description length of a fitted system."
+function system_nats(problem::Problem, recording::Recording, fit::Fit)
+    total = sum(fit.nats) + system_price(problem, fit.tree)
+    for (state, count) in enumerate(recording.counts)
+        total += fine_gain(recording, fit, state) * max(1 - INDEPENDENT_ERRORS / count, 0)
+    end
+    costs = min.(fit.precision_costs, MOST_PRECISION_COST)
+    return total + precision_price(tuned(Prices, problem), costs, sum(recording.counts))
+end
+
+function equation_price(criterion::Trajectories, job::Job, tree::Tree, ::Float64, rows::Int)
+    (; problem) = job
+    stage = rows == table_rows(problem) ? criterion.whole : criterion.ranking
+    fit, work = scored_fit(criterion, problem.language, stage, tree)
+    spend!(job, work)
+    fit === nothing && return Inf
+    return system_nats(problem, stage.recording, fit) - sum(fit.nats) + with_shooting(criterion, problem.language, stage) do shooting
+        price = simulation_price(problem, shooting.flow, fit)
+        spend!(job, shooting)
+        return price
+    end
+end
+
+"Whether a system follows the recording to within about the least noise, which no other can much improve on."
+function is_flawless(criterion::Trajectories, search::SearchState, member::Member)
+    (; recording), (; language) = criterion.ranking, search.problem
+    fit = first(scored_fit(criterion, language, criterion.ranking, member.tree))
+    least_gains = recording.counts .* log(SOLVER_ERROR / 30LEAST_NOISE)
+    return fit !== nothing && all(state -> fine_gain(recording, fit, state) > least_gains[state], eachindex(least_gains))
+end

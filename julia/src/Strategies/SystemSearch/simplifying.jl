@@ -1,0 +1,63 @@
+"A system as fitted, with its description length."
+struct Candidate
+    fit::Fit
+    nats::Float64
+end
+
+"The system's tree with another equation for one state, or `nothing` if the rules allow none for that formula."
+function with_equation(problem::Problem, tree::Tree, state::Int, formula::Sum)
+    ops, rules = operator_set(problem), problem.rules.parts[state]
+    part = tree_of(ops, normalize!(ops, formula))
+    part !== nothing && complexity(rules, part) <= rules.maxsize || return nothing
+    return is_well_formed(rules, problem.language, part) ? spliced(tree, tree_spans(tree)[state], part) : nothing
+end
+
+"A fit of the tree from a course, or `nothing` if it has no hope of `bar` nats."
+function fitted(job::Job, shooting::Shooting, tree::Tree, start::Course, bar::Float64)
+    (; problem) = job
+    least_price = isfinite(bar) ? system_price(problem, tree) + count(is_fitted, tree) : 0.0
+    fit = fit!(shooting, tree, start; rounds=12, tolerance=0.2, bar=bar - least_price, job.deadline)
+    spend!(job, shooting), spend!(job, 2500.0 * length(tree))
+    return fit === nothing ? nothing : Candidate(fit, system_nats(problem, shooting.flow.recording, fit))
+end
+
+"A cut is tried if it is expected to cost no more nats than these."
+const DROPPING_NATS, ROUNDING_NATS = 12.0, 4.0
+
+"The trees in which one constant is 0, or 1, or a plain power, and the rest make up for it; from the likeliest."
+function cuts(job::Job, shooting::Shooting, fit::Fit)
+    (; problem), (; tree), system, found = job, fit, linearized(shooting, fit), Tuple{Float64,Tree}[]
+    system === nothing && return Tree[]
+    places, ops, spans = constant_places(tree), operator_set(problem), tree_spans(tree)
+    system.held .= .!is_fitted.(tree[places])
+    inverse = inverse_hessian!(system, system.origin)
+    inverse === nothing && return Tree[]
+    # Among a solver's errors, a cut costs what it does on a few independent values.
+    weight = system.floor.rounding > 0 ? 10 / system.rows : 1.0
+    for j in findall(!, system.held), is_dropped in (true, false)
+        x, is_power = system.origin[j], is_exponent(problem.language, tree, places[j])
+        value = is_dropped ? 0.0 : is_power ? nearest_plain_power(ops, x, true) : sign(x)
+        cost = weight * (x - value)^2 / 2inverse[j, j] - (is_dropped ? DROPPING_NATS : ROUNDING_NATS)
+        cost < 0 || continue
+        point, state = copy(system.origin), findfirst(range -> places[j] in range, spans)::Int
+        hold!(point, copy(inverse), j, value)
+        moved = with_constants(tree, constant.(point))
+        cut = all(isfinite, point) ? with_equation(problem, moved, state, formula_of(ops, moved[spans[state]])) : nothing
+        cut === nothing || push!(found, (cost, cut))
+    end
+    spend!(job, shooting), spend!(job, 1000.0 * length(tree) * (1 + length(found)))
+    return last.(sort!(found; by=first))
+end
+
+const MOST_TRIED_CUTS = 3
+
+"Make cuts for as long as one of the likeliest few shortens the description."
+function simplified(job::Job, shooting::Shooting, candidate::Candidate)
+    for tree in first(cuts(job, shooting, candidate.fit), MOST_TRIED_CUTS)
+        is_cut_short(job) && break
+        cut = fitted(job, shooting, tree, candidate.fit.course, candidate.nats)
+        is_smaller = count(is_fitted, tree) < count(is_fitted, candidate.fit.tree)
+        is_smaller && cut !== nothing && cut.nats < candidate.nats && return simplified(job, shooting, cut)
+    end
+    return candidate
+end
