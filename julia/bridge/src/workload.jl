@@ -134,6 +134,18 @@ function rehearse_tables()
     end
 end
 
+function rehearse_dynamics()
+    times = collect(0:0.2:8)
+    states = (2 .+ [cos.(times) sin.(times)]) .* (1 .+ 0.02 .* randn(Xoshiro(0), length(times), 2))
+    description = example_description(; dynamics=(; order=1, states=(; names=["a", "b"])))
+    description["search"] = (; description["search"]..., effort=1.0)
+    X = [0:40 [diff(times); 0.0]]
+    rehearsed("start"; description, X, outputs=[(; guesses=[], y=states, weights=nothing, state=nothing)], seed=0, seconds=60.0)
+    foreach(_ -> rehearsed("step"; output=0, seconds=60.0, evaluations=10^9), 1:3)
+    rehearsed("results"; output=0, seconds=60.0)
+    rehearsed("finish")
+end
+
 function rehearse_types()
     type = example_type(
         "ExampleLetter", [["code", "Int"]];
@@ -162,6 +174,7 @@ function rehearse_sources()
     rehearse_experiments()
     rehearse_tables()
     rehearse_shapes()
+    rehearse_dynamics()
     rehearse_types()
     rehearse("compile"; description=example_description(; operators=example_operators(1 => "f(x) = ")), X=nothing)
     empty!(SCOPES)

@@ -21,7 +21,7 @@ using ..Inference: Assessment, Bill, OuterTerm, Prices, absorb_rows!, column_len
 using ..Inference: crosses_pole, formula_price!, formulas_of, linearization, precision_price, spelling_price
 using ..Inference: supported_digits
 using ..Search: SearchState
-import ..Problems: floor_of, observations, planned_rows, ranking_size, row_count, unguarded_score
+import ..Problems: constant_units, floor_of, observations, planned_rows, ranking_size, row_count, unguarded_score
 import ..Jobs: spend!
 import ..Optimize: each_block, is_sum_of_squares, loss_at!, optimize_scalars
 import ..Inference: assess, equation_price

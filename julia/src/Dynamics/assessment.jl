@@ -58,3 +58,17 @@ function StateNoise(recording::Recording, fit::Fit, state::Int)
     outliers = recording.labels[course.outliers[state, :]]
     return StateNoise(deviation, floor, disturbance, is_fine ? 0.0 : disturbance_freedom(freedoms, state), is_fine, outliers)
 end
+
+"In the units of the variables and then of time."
+function constant_units(criterion::Trajectories, problem::Problem, tree::Tree)
+    constants, conditions, (; order) = Vector{Float64}[], Vector{Float64}[], criterion.whole.recording
+    for (state, (rules, range)) in enumerate(zip(problem.rules.parts, tree_spans(tree)))
+        for (list, units) in zip((constants, conditions), constant_units(rules.units::Units, problem.language, tree[range]))
+            for unit in units
+                unit[state], unit[end] = unit[state] + unit[end], -order * unit[end]
+                push!(list, unit)
+            end
+        end
+    end
+    return constants, conditions
+end

@@ -13,7 +13,8 @@ Base.copy(course::Course) = Course(copy(course.path), copy(course.variances), co
 Those of a value, and those that a unit of time adds to a state. The relative ones are for a state of size 1. Known
 errors are multiplied by the even noise.
 """
-const VARIANCES = EVEN_NOISE, RELATIVE_NOISE, EVEN_DISTURBANCE, RELATIVE_DISTURBANCE = 1, 2, 3, 4
+const VARIANCES = 1:4
+const EVEN_NOISE, RELATIVE_NOISE, EVEN_DISTURBANCE, RELATIVE_DISTURBANCE = VARIANCES
 const NOISES, DISTURBANCES = EVEN_NOISE:RELATIVE_NOISE, EVEN_DISTURBANCE:RELATIVE_DISTURBANCE
 
 "No noise is taken to be a smaller share of its state's spread."

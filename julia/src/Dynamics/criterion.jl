@@ -32,24 +32,20 @@ function variables_along(recording::Recording, course::Course)
     return append!(Vector{Float64}[course.path[i, :] for i in 1:dimension(recording)], inputs_at(recording, 0.0))
 end
 
-"""
-    system_problem(language, recording; rules, noise, tuning, ...)
-
-The `rules` are those of each equation, but that their units have the unit of time as the target.
-"""
 function system_problem(
-    language::Language, recording::Recording;
-    rules::Rules=Rules(), noise::NoisePrior=NoisePrior(), tuning::Dict{String,Any}=Dict{String,Any}(), effort::Float64=1.0,
+    language::Language, recording::Recording, rules::Rules=system_rules(Rules(), state_count(recording), recording.order);
+    noise::NoisePrior=NoisePrior(), tuning::Dict{String,Any}=Dict{String,Any}(), effort::Float64=1.0,
 )
     criterion, states = Trajectories(language, recording, noise), state_count(recording)
     columns = variables_along(recording, criterion.whole.start)
     return Problem(
         language, Dataset{Float64}(columns, zeros(node_count(recording)), nothing, nothing);
-        loss=criterion, rules=system_rules(rules, states, recording.order), inputs=fill(length(columns), states),
+        loss=criterion, rules, inputs=fill(length(columns), states),
         tuning=merge(RATE_PRICES, tuning), effort,
     )
 end
 
+"Those of a system whose every equation keeps the `rules`, in which the unit of the target is that of time."
 function system_rules(rules::Rules, states::Int, order::Int)
     own_units(::Nothing, ::Int) = nothing
     function own_units((; columns, target, dimensionless_constants, bodies)::Units, state::Int)

@@ -34,7 +34,8 @@ end
 
 function Kalman(recording::Recording)
     width, states, nodes = dimension(recording), state_count(recording), node_count(recording)
-    square(), by_state() = zeros(width, width, nodes), zeros(states, nodes)
+    square() = zeros(width, width, nodes)
+    by_state() = zeros(states, nodes)
     return Kalman(
         recording, 0, square(), zeros(0, width, nodes), by_state(), by_state(), by_state(), square(),
         zeros(width, states, nodes), by_state(), Float64[], zeros(states), zeros(width, nodes), by_state(), by_state(),

@@ -151,6 +151,8 @@ function obeys_rules(problem::Problem, tree::Tree, size::Int=complexity(problem,
     return size <= problem.rules.maxsize && is_well_formed(problem.rules, problem.language, tree)
 end
 
+constant_units(::Criterion, problem::Problem, tree::Tree) = constant_units(problem.rules.units::Units, problem.language, tree)
+
 keeps_shape(problem::Problem, tree::Tree) = keeps_shape(problem.rules.shape, problem, tree)::Bool
 
 shared(make::F, problem::Problem, key) where {F} = shared(make, problem.memo, key)

@@ -7,15 +7,13 @@ of cells. The problem's functions are new, so it must be used through `invokelat
 function build_problem(description::Request, X, y, weights; output::Int=1, is_late=Returns(false))
     @nospecialize
     dialect = Dialect(description)
+    get(description, "dynamics", nothing) === nothing || return build_system(description, dialect, X, y, weights)
     data = invokelatest(read_dataset, dialect, X, y, weights)
     examples = Any[spread_sample(data.y); dialect.values.examples]
     for j in 1:min(length(data.columns)::Int, 4)
         append!(examples, spread_sample(data.columns[j]))
     end
-    probe_operators(dialect, examples)
-    bodies = operator_bodies(dialect)
-    dialect = with_builtin_kernels(dialect, bodies)
-    setting = compile_setting(description, dialect, bodies, output)
+    dialect, setting = tried_setting(description, dialect, examples, output)
     template = setting.template
     inputs = template === nothing ? [length(data.columns)::Int] : hole_arities(dialect, template, data.columns)
     parameters = template === nothing ? 0 : sum(last, template.vectors; init=0)
@@ -38,6 +36,14 @@ function build_problem(description::Request, X, y, weights; output::Int=1, is_la
     return problem
 end
 
+"The dialect once its operators have been tried on the examples, and its setting."
+function tried_setting(description::Request, dialect::Dialect, examples::Vector{Any}, output::Int)
+    probe_operators(dialect, examples)
+    bodies = operator_bodies(dialect)
+    quickened = with_builtin_kernels(dialect, bodies)
+    return quickened, compile_setting(description, quickened, bodies, output)
+end
+
 noise_prior(::Nothing) = NoisePrior()
 function noise_prior(given::Request)
     possibility(key) = given[key] === nothing ? PERHAPS : given[key]::Bool ? ALWAYS : NEVER
@@ -47,7 +53,7 @@ end
 function compile_setting(description::Request, dialect::Dialect, bodies::Dict{Int,Tree}, output::Int)
     template = description["template"] === nothing ? nothing : compile_template(dialect, description["template"])
     rules = compile_rules(description, dialect, template, bodies, output)
-    return Setting(description, dialect, rules, template, bodies)
+    return Setting(description, dialect, rules_of_system(rules, get(description, "dynamics", nothing)), template, bodies)
 end
 
 "The loss or criterion, after trying it, and whether it can be trusted to stay at or above zero."

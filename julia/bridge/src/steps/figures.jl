@@ -13,7 +13,10 @@ function figures_of(problem::Problem, member::Member, measured::Union{Nothing,Pr
         figures["validation_loss"] = score(Scorer(problem, held_out), tree)
     end
     if problem.rules.units !== nothing
-        figures["units"] = units_on_wire(problem.rules.units, problem.language, tree)
+        figures["units"] = units_on_wire(constant_units(problem.criterion, problem, tree)...)
+    end
+    if problem.criterion isa Trajectories
+        figures["states"] = noises_on_wire(problem, tree)
     end
     has_residuals(problem) || weighs_evidence(problem) || return figures
     judge, is_exact = something(measured, problem), measured === nothing && is_law(problem, member)
@@ -51,8 +54,7 @@ function add_assessment!(figures::Request, found::Assessment)
     return figures
 end
 
-function units_on_wire(units::Units, language::Language, tree::Tree)
-    constants, conditions = constant_units(units, language, tree)
+function units_on_wire(constants::Vector{Vector{Float64}}, conditions::Vector{Vector{Float64}})
     listed(units) = Any[Vector{Any}(unit) for unit in units]
     return Request("constants" => listed(constants), "conditions" => listed(conditions))
 end
@@ -62,5 +64,6 @@ function serve(::Val{:units}, request::Request)
     description = request["description"]::Request
     dialect = Dialect(description)
     units = compile_units(description["units"], operator_bodies(dialect), 1)
-    return units_on_wire(units, dialect.language, invokelatest(from_plain, dialect.language, request["tree"]))
+    tree = invokelatest(from_plain, dialect.language, request["tree"])
+    return units_on_wire(constant_units(units, dialect.language, tree)...)
 end

@@ -20,7 +20,7 @@ function Evidence(request::Request, index::Int, problem::Problem)
     # Not the table itself, of which the problem has a copy.
     light(fields::Request) = filter(entry -> !(first(entry) in ("X", "y", "weights", "outputs", "state")), fields)
     output = request["outputs"][index]::Request
-    rows, guesses = length(output["y"])::Int, trees_of(problem, output["guesses"], "guesses")
+    rows, guesses = size(output["y"], 1)::Int, trees_of(problem, output["guesses"], "guesses")
     held = row_count(problem.data)::Int < rows ? findall(>(0), convert(Vector{Float64}, output["weights"])) : nothing
     return Evidence(light(request), light(output), index, guesses, rows, held, nothing, Dict(), nothing)
 end

@@ -7,7 +7,7 @@ using ..Expressions: spliced, tree_spans, variable
 using ..Formulas: OperatorSet, Term, clear_fractions!, formula_of, group, normalize!, raised, term, tree_of
 using ..Losses: SquaredError
 using ..Problems: BlackBox, Casewise, Composite, Dataset, Problem, Scorer, as_least_squares, complexity, has_targets
-using ..Problems: is_one_tree, is_open, is_template, loss_of, losses_near_targets, obeys_rules, penalized, score, shared
+using ..Problems: is_one_tree, is_template, loss_of, losses_near_targets, obeys_rules, penalized, score, shared
 using ..Problems: with_column
 using ..Jobs: FITTING_ROWS, ITERATION_WORK, Island, Job, MOST_CASES, Member, admission_threshold, is_cut_short, is_over
 using ..Jobs: leading_data, on_credit, prediction_work, score!, settings, spend!

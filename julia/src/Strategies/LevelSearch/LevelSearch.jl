@@ -9,7 +9,7 @@ using ..Expressions: @code_str, ByLevel, CALL, CONSTANT, Language, Node, Tree, a
 using ..Expressions: constant, constant_places, is_by_level, is_round, level_column, pooled, position_of, real_value
 using ..Expressions: shape_hash, span, spliced, varies_by_level, with_real, with_value
 using ..Evaluation: load!
-using ..Problems: Dataset, Problem, SamplePlan, Scorer, as_floats, as_least_squares, complexity, is_open, ranking_rows
+using ..Problems: Dataset, Problem, SamplePlan, Scorer, as_floats, as_least_squares, complexity, ranking_rows
 using ..Problems: real_predictions, replanned, shared, subset, tuned, whole_levels, worsened
 using ..Jobs: Archive, Island, Job, Member, admission_threshold, is_cut_short, is_over, members_from_plain, on_credit
 using ..Jobs: score!, settings, spend!, weighted_choice
