@@ -22,6 +22,8 @@ mutable struct Flow
     const slope::Vector{Float64}
     const total::Vector{Float64}
     const inputs::Vector{Float64}
+    "The most that was met since the system was loaded."
+    stiffness::Float64
     work::Float64
 end
 
@@ -29,7 +31,7 @@ function Flow(language::Language, recording::Recording)
     capacity = min(node_count(recording), dimension(recording) <= 4 ? 256 : 64)
     rates = [Rate(Tape(language, [zeros(capacity)], capacity), [], []) for _ in 1:state_count(recording)]
     inputs = zeros(capacity * input_count(recording))
-    return Flow(recording, capacity, rates, 0, [], zeros(capacity), [], [], [], [], inputs, 0.0)
+    return Flow(recording, capacity, rates, 0, [], zeros(capacity), [], [], [], [], inputs, 0.0, 0.0)
 end
 
 function layer(flow::Flow, values::Vector{Float64}, component::Int, index::Int)
@@ -38,7 +40,7 @@ end
 
 "Load a system, and return the constants for which `is_free(node)`."
 function load_system!(is_free::F, flow::Flow, tree::Tree) where {F}
-    point = Float64[]
+    point, flow.stiffness = Float64[], 0.0
     # A tape takes slopes in its parameters, so the variables become named ones.
     leaf(node::Node) = node.kind == VARIABLE ? Node(PARAMETER, 0, node.index, 0.0) : node
     for (rate, range) in zip(flow.rates, tree_spans(tree))
@@ -130,21 +132,23 @@ function stiffness(flow::Flow, sizes::Vector{Float64})
     return most
 end
 
-"A substep is stable up to this stiffness. So many are taken for accuracy at most, and so many for stability."
-const STABLE_STIFFNESS, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS = 2.5, 32, 128
+"A substep is stable up to this stiffness. A step may have this much, and at most so many substeps for accuracy."
+const STABLE_STIFFNESS, MOST_STIFFNESS, MOST_FINE_SUBSTEPS = 2.5, 320.0, 32
 
 "For each stage: when it is, its weight, and how far along its slope the next one lies."
 const RUNGE_KUTTA = ((0.0, 1 / 6, 0.5), (0.5, 1 / 3, 0.5), (0.5, 1 / 3, 1.0), (1.0, 1 / 6, 0.0))
 
 "Carry the rows in hand to their next nodes, in substeps of about this `fineness`. False if the system is too stiff."
-function advance!(flow::Flow, sizes::Vector{Float64}, fineness::Float64)
+function advance!(flow::Flow, sizes::Vector{Float64}, fineness::Float64, most_stiffness::Float64=MOST_STIFFNESS)
     (; recording, nodes, state, stage, slope, total), rows = flow, length(flow.nodes)
     copyto!(stage, state), copyto!(total, state)
     evaluate_stage!(flow, 0.0, true)
     reach = stiffness(flow, sizes)
+    reach <= most_stiffness || return false
+    flow.stiffness = max(flow.stiffness, reach)
     # A rate that reads only inputs is not stiff, and yet it changes within a step.
-    wanted = max(min(max(reach, 0.3) / fineness, MOST_FINE_SUBSTEPS), reach / STABLE_STIFFNESS)
-    wanted <= MOST_SUBSTEPS || return false
+    fine = min(max(reach, 0.3) / fineness, MOST_FINE_SUBSTEPS, 4 / fineness)
+    wanted = max(fine, reach / STABLE_STIFFNESS)
     count, substeps = ceil(Int, wanted), Slice(flow.substeps, 0)
     foreach(row -> substeps[row] = recording.steps[nodes[row]] / count, 1:rows)
     for done in 0:(count - 1)

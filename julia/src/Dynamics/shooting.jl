@@ -24,6 +24,7 @@ struct Fit
     nats::Vector{Float64}
     "The cost of the precision of each constant that is not round."
     precision_costs::Vector{Float64}
+    stiffness::Float64
 end
 
 "How far each component ranges."
@@ -45,7 +46,7 @@ function fineness(kalman::Kalman)
 end
 
 "Shoot from every node of the course, and filter. False if the system has no value somewhere, or is too stiff."
-function shoot!(shooting::Shooting, point::Vector{Float64}, course::Course)
+function shoot!(shooting::Shooting, point::Vector{Float64}, course::Course, most_stiffness::Float64=MOST_STIFFNESS)
     (; flow, kalman), (; path) = shooting, course
     (; recording), width, columns = flow, dimension(flow.recording), length(point) + 1
     (; transitions, means) = measure!(reserve!(kalman, columns), course)
@@ -53,7 +54,7 @@ function shoot!(shooting::Shooting, point::Vector{Float64}, course::Course)
     for first in 1:(flow.capacity):last_start
         nodes = copy!(flow.nodes, first:min(first + flow.capacity - 1, last_start))
         begin_block!((i, row) -> @inbounds(path[i, first + row - 1]), flow, point; slopes=true)
-        advance!(flow, sizes, fine) || return false
+        advance!(flow, sizes, fine, most_stiffness) || return false
         @inbounds for i in 1:width, index in 1:(flow.layers)
             values = layer(flow, flow.state, i, index)
             for row in eachindex(nodes)
@@ -104,12 +105,13 @@ or it has no hope of `bar` nats. Round constants stay as they are, and so do all
 """
 function fit!(
     shooting::Shooting, tree::Tree, start::Course;
-    rounds::Int, tolerance::Float64, bar::Float64=Inf, moves_constants::Bool=true, deadline::Deadline=NO_DEADLINE,
+    rounds::Int, tolerance::Float64, bar::Float64=Inf, moves_constants::Bool=true,
+    most_stiffness::Float64=MOST_STIFFNESS, deadline::Deadline=NO_DEADLINE,
 )
     (; kalman), point, course = shooting, load_system!(is_fitted, shooting.flow, tree), copy(start)
     fit, earlier, caution, slack = nothing, point, 1.0, 3 + 0.02length(kalman.misses)
     for round in 1:rounds
-        step = shoot!(shooting, point, course) ? constant_step!(shooting, point, caution) : nothing
+        step = shoot!(shooting, point, course, most_stiffness) ? constant_step!(shooting, point, caution) : nothing
         least = fit === nothing ? Inf : sum(fit.nats)
         if step !== nothing
             freedoms = Freedoms(smooth!(kalman, step .*= moves_constants), course)
@@ -121,8 +123,8 @@ function fit!(
             course = between(fit.course, course)
             continue
         end
-        widths = prior_widths(shooting.flow, point)
-        fit = Fit(with_point(tree, point), copy(course), freedoms, nats, conditional_costs(shooting.equations, widths))
+        costs = conditional_costs(shooting.equations, prior_widths(shooting.flow, point))
+        fit = Fit(with_point(tree, point), copy(course), freedoms, nats, costs, shooting.flow.stiffness)
         gain = least - sum(nats)
         promised = moves_constants * dot_product(shooting.equations.move, shooting.equations.gradient) / 2
         (abs(gain) + promised < tolerance || has_passed(deadline)) && break

@@ -6,6 +6,9 @@ const SPLINE_ORDER = 3
 "A fit starts with at least this noise, as a share of the spread, and with a disturbance of this share of its noise."
 const STARTING_NOISE, STARTING_DISTURBANCE = 1e-3, 0.1
 
+"The most noise of a course that is not smoothed, as a share of the states."
+const UNSMOOTHED_NOISE = 0.1
+
 function smoothed_course(language::Language, recording::Recording, noise::NoisePrior)
     states, nodes = state_count(recording), node_count(recording)
     course = Course(zeros(dimension(recording), nodes), zeros(length(VARIANCES), states), falses(states, nodes))
@@ -35,4 +38,19 @@ function spline_course(language::Language, lone::Recording, noise::NoisePrior)
     start = Course(path, reshape([noises; bends ./ usual_step^(2lone.order - 1)], :, 1), falses(1, nodes))
     fit = fit!(Shooting(language, lone, noise.robust != NEVER), [constant(0.0)], start; rounds=30, tolerance=0.2 + 1e-3nodes)
     return fit === nothing ? start : fit.course
+end
+
+"The course through the values themselves, with little noise. A spline takes what it cannot resolve for noise."
+function unsmoothed(recording::Recording, smoothed::Course)
+    course, (; values, feet) = copy(smoothed), recording
+    for state in 1:state_count(recording)
+        known = findall(.!isnan.(values[state, :]) .& .!course.outliers[state, :])
+        course.path[state, known] = values[state, known]
+        recording.known_variances === nothing || continue
+        most = UNSMOOTHED_NOISE^2 .* [min(recording.spreads[state], 10feet[state])^2, 1.0]
+        course.variances[NOISES, state] = min.(course.variances[NOISES, state], most)
+        course.variances[DISTURBANCES, state] .= 0.0
+        loosen!(course, recording, state, 1.0)
+    end
+    return course
 end

@@ -17,9 +17,9 @@ using ..Jobs: weighted_index
 using ..Optimize: back_substitute!, hold!, inner_product, inverse_hessian!
 using ..Inference: Bill, form_key, formula_price!, formulas_of, operator_set
 using ..Search: DEFAULT_ISLANDS, propose!
-using ..Dynamics: Course, Fit, Kalman, Recording, Shooting, Trajectories, dimension, disturbance_freedom
+using ..Dynamics: Course, Fit, Kalman, MOST_STIFFNESS, Recording, Shooting, Trajectories, dimension, disturbance_freedom
 using ..Dynamics: disturbance_rates, filter_nodes!, fit!, inputs_at, is_first, is_fitted, linearized, lone_state
-using ..Dynamics: loosen!, node_count, noise_at, pieces_of, reserve!, snapped, system_nats, system_price
+using ..Dynamics: loosen!, node_count, noise_at, pieces_of, reserve!, snapped, system_nats, system_price, unsmoothed
 using ..Dynamics: variables_along, with_shooting
 using ..SparseSearch: lone_search, trees_after!
 import ..Expressions: to_plain

@@ -32,7 +32,7 @@ end
 "A course is not saved, so a round begins with a fit of the system in hand."
 function take_round!(island::SystemIsland, job::Job, shooting::Shooting, start::Course)
     (; problem, rng), odds = job, settings(SystemSettings, job)
-    current = island.patience > 0 ? fitted(job, shooting, island.tree, start, Inf) : restarted!(island, job, shooting, start)
+    current = island.patience > 0 ? fitted(job, shooting, island.tree, start) : restarted!(island, job, shooting, start)
     if current === nothing
         island.patience = 0
         return nothing
@@ -58,17 +58,17 @@ function restarted!(island::SystemIsland, job::Job, shooting::Shooting, start::C
     empty!(island.tried)
     tree = island.tree = Node[constant(0.0) for _ in problem.inputs]
     if !isempty(archive) && !is_new && rand(rng) < settings(SystemSettings, job).restart_from_front
-        return fitted(job, shooting, released(problem.language, (rand(rng, Bool) ? archive[end] : rand(rng, archive)).tree), start, Inf)
+        return fitted(job, shooting, released(problem.language, (rand(rng, Bool) ? archive[end] : rand(rng, archive)).tree), start)
     end
-    best = isempty(archive) || is_new || rand(rng, Bool) ? nothing : fitted(job, shooting, archive[end].tree, start, Inf)
-    course = best === nothing ? start : best.fit.course
+    best = isempty(archive) || is_new || rand(rng) < 0.6 ? nothing : fitted(job, shooting, archive[end].tree, start)
+    course = best !== nothing ? best.fit.course : rand(rng) < 0.65 ? start : unsmoothed(recording, start)
     for state in eachindex(problem.inputs)
         sums = first(weak_proposals(job, recording, course, formulas_of(problem, tree), state), 8)
         trees = filter!(!isnothing, [with_equation(problem, tree, state, formula) for formula in sums])
         isempty(trees) || (tree = trees[ceil(Int, rand(rng)^3 * end + eps())]::Tree)
         is_cut_short(job) && break
     end
-    found = @something(fitted(job, shooting, tree, course, Inf), return fitted(job, shooting, island.tree, start, Inf))
+    found = @something(fitted(job, shooting, tree, course, Inf, 0.0), return fitted(job, shooting, island.tree, start))
     return offered!(job, shooting, simplified(job, shooting, found))
 end
 
@@ -98,7 +98,7 @@ function moved!(island::SystemIsland, job::Job, shooting::Shooting, current::Can
         spend!(job, 1500.0 * length(current.fit.tree))
         tree !== nothing && is_new!(island, form_key(problem, tree)) || continue
         tries += 1
-        child = fitted(job, shooting, tree, start, max(bar + HOPED_CUT_NATS, front_nats(job, tree)))
+        child = fitted(job, shooting, tree, start, max(bar + HOPED_CUT_NATS, front_nats(job, tree)), current.fit.stiffness)
         child === nothing && continue
         child = offered!(job, shooting, child.nats < bar + HOPED_CUT_NATS ? simplified(job, shooting, child) : child)
         if child.nats < bar && (best !== current || form_key(problem, child.fit.tree) != form_key(problem, current.fit.tree))

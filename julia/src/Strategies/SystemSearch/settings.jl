@@ -10,6 +10,8 @@ Base.@kwdef mutable struct SystemSettings
     system_temperature::Float64 = 2.5
     "A new equation's fit begins with a disturbance in each step of at least this share of the noise."
     loosening::Float64 = 0.01
+    "The stiffness of a step that any system may have."
+    usual_stiffness::Float64 = 12.0
     # The weak form
     random_terms::Int = 60
     beam_width::Int = 6
@@ -17,7 +19,7 @@ Base.@kwdef mutable struct SystemSettings
     tried_sums::Int = 5
     sum_slack::Float64 = 12.0
     "The least and the most disturbance that the weak form allows for in a step, as a share of the noise."
-    weak_disturbances::NTuple{2,Float64} = (1e-4, 0.3)
+    weak_disturbances::NTuple{2,Float64} = (1e-4, 2.0)
     "What a coefficient is expected to cost in precision."
     coefficient_nats::Float64 = 2.0
 end

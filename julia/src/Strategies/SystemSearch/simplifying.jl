@@ -12,11 +12,15 @@ function with_equation(problem::Problem, tree::Tree, state::Int, formula::Sum)
     return is_well_formed(rules, problem.language, part) ? spliced(tree, tree_spans(tree)[state], part) : nothing
 end
 
-"A fit of the tree from a course, or `nothing` if it has no hope of `bar` nats."
-function fitted(job::Job, shooting::Shooting, tree::Tree, start::Course, bar::Float64)
+"""
+A fit of the tree from a course, or `nothing` if it has no hope of `bar` nats. Stiff systems are slow and mostly
+wrong, so it may be only somewhat stiffer than the system that it comes from.
+"""
+function fitted(job::Job, shooting::Shooting, tree::Tree, start::Course, bar::Float64=Inf, stiffness::Float64=Inf)
     (; problem) = job
     least_price = isfinite(bar) ? system_price(problem, tree) + count(is_fitted, tree) : 0.0
-    fit = fit!(shooting, tree, start; rounds=12, tolerance=0.2, bar=bar - least_price, job.deadline)
+    most_stiffness = min(max(3stiffness, settings(SystemSettings, job).usual_stiffness), MOST_STIFFNESS)
+    fit = fit!(shooting, tree, start; rounds=12, tolerance=0.2, bar=bar - least_price, most_stiffness, job.deadline)
     spend!(job, shooting), spend!(job, 2500.0 * length(tree))
     return fit === nothing ? nothing : Candidate(fit, system_nats(problem, shooting.flow.recording, fit))
 end
@@ -55,7 +59,7 @@ const MOST_TRIED_CUTS = 3
 function simplified(job::Job, shooting::Shooting, candidate::Candidate)
     for tree in first(cuts(job, shooting, candidate.fit), MOST_TRIED_CUTS)
         is_cut_short(job) && break
-        cut = fitted(job, shooting, tree, candidate.fit.course, candidate.nats)
+        cut = fitted(job, shooting, tree, candidate.fit.course, candidate.nats, candidate.fit.stiffness)
         is_smaller = count(is_fitted, tree) < count(is_fitted, candidate.fit.tree)
         is_smaller && cut !== nothing && cut.nats < candidate.nats && return simplified(job, shooting, cut)
     end
