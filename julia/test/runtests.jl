@@ -4,7 +4,8 @@ using Test
 const SUITES = (
     "structure", "expressions", "evaluation", "losses", "problems", "jobs", "optimize", "inference", "evidence",
     "noise", "spelling", "variation", "search", "formulas", "enumeration", "genetic_programming", "sparse_search",
-    "backfitting", "levels", "stepwise", "given_formulas", "shapes", "laws", "declared_types", "odd_tables",
+    "backfitting", "levels", "stepwise", "given_formulas", "shapes", "dynamics", "laws", "declared_types",
+    "odd_tables",
 )
 
 @testset verbose = true "LawSearch" begin

@@ -28,3 +28,11 @@ def test_puromycin_changes_the_top_rate():
     # By `curve_fit`, with a top rate for each group. Pooling draws the two a little together.
     values = results["known"].constants()["value"][1:]
     np.testing.assert_allclose(values, [208.63, 166.60, 0.05797], rtol=0.02)
+
+
+def test_hare_and_lynx_follow_lotka_and_volterra():
+    results = runpy.run_path(EXAMPLES / "hare_and_lynx.py")
+    model, pelts = results["model"], results["pelts"]
+    terms = [set(map(str, sympy.expand(rate).as_coefficients_dict())) for rate in model.sympy()]
+    assert terms == [{"hare", "hare*lynx"}, {"hare*lynx", "lynx"}]
+    assert model.score(pelts, t="year") > 0.9
