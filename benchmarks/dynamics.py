@@ -73,10 +73,9 @@ def by_pysr_like(measured: Any, seconds: float, times: Any = TIMES) -> list[Any]
     limit = {"timeout_in_seconds": seconds, "niterations": 10**6} if seconds else {}
     model = PySRDynamics(unary_operators=FUNCTIONS, **limit, **QUIET)
     model.fit(measured, t=times, variable_names=list(map(str, states_of(measured[0]))))
-    plain = [
+    return [
         rate.subs({s: sympy.Symbol(s.name) for s in rate.free_symbols}) for rate in model.sympy()
     ]
-    return plain
 
 
 def by_pysindy(measured: Any) -> Iterator[list[Any]]:

@@ -62,16 +62,16 @@ import .Search: new_search, restore
 export @code_str, ALWAYS, AnyShape, Archive, Assessment, BUILTIN_OPERATORS, BatchLoss, Bernoulli, BlackBox, CALL
 export CONSTANT, Composite, Conclusion, Criterion, Dataset, Deadline, Dimension, Discrepancy, Domain, Evaluator, Frame
 export Hardware, InputError, KnownShape, Language, LinkedLoss, Loss, Member, NEVER, NORMAL_NOISE, Node, Noise
-export NoisePrior, Operator, PERHAPS, Poisson, Problem, ReadsWeight, Requirement, Rules, Scorer, SearchState, Slice
-export SquaredError, Tree, Units, VARIABLE, absorb!, argument_spans, assess, begin_front!, briefing, builtin, call
-export classified, columns_of, compare, complexity, conclude, constant, constant_units, description_length, evaluate
-export evaluate!, finish_step!, fold, follow!, from_plain, front, has_passed, has_residuals, has_value, is_law
-export is_sampled, is_satisfied!, is_settled, is_well_formed, island_from_plain, iterations, leading_track, longest_path
-export mean_loss, member_on_table, members_from_plain, new_search, noise_from_plain, numbers, objections, parameter
-export ranks_as_before, rehearse_shapes, rescore!, restore, row_count, run_builtin!, run_jobs!, score, snapshot
-export standings, step!, subset, table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash, tree_spans
-export Recording, Trajectories, state_noises, system_problem, system_rules
-export under, unprovable_operators, variable, weighs_evidence
+export NoisePrior, Operator, PERHAPS, Poisson, Problem, ReadsWeight, Recording, Requirement, Rules, Scorer, SearchState
+export Slice, SquaredError, Trajectories, Tree, Units, VARIABLE, absorb!, argument_spans, assess, begin_front!, briefing
+export builtin, call, classified, columns_of, compare, complexity, conclude, constant, constant_units
+export description_length, evaluate, evaluate!, finish_step!, fold, follow!, from_plain, front, has_passed
+export has_residuals, has_value, is_law, is_sampled, is_satisfied!, is_settled, is_well_formed, island_from_plain
+export iterations, leading_track, longest_path, mean_loss, member_on_table, members_from_plain, new_search
+export noise_from_plain, numbers, objections, parameter, ranks_as_before, rehearse_shapes, rescore!, restore, row_count
+export run_builtin!, run_jobs!, score, snapshot, standings, state_noises, step!, subset, system_problem, system_rules
+export table_floor, take_guesses!, threaded_map, to_plain, track_of, tree_hash, tree_spans, under, unprovable_operators
+export variable, weighs_evidence
 
 include("Strategies/team.jl")
 include("comparison.jl")

@@ -256,7 +256,7 @@ class StateNoise(Scatter):
     disturbance: float
     freedom: float
     # Whether all that is left may be a solver's errors.
-    is_finest: bool
+    is_fine: bool
     outliers: list[int]
 
 

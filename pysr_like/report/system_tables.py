@@ -45,7 +45,7 @@ def noise_line(front: Front, row: Row) -> str | None:
 
 
 def _scatter_text(state: Any) -> str:
-    if state["is_finest"]:
+    if state["is_fine"]:
         size = "none"
     elif np.isfinite(state["floor"]):
         size = f"{number_text(100 * state['deviation'], 2)}% of the value"

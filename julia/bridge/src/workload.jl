@@ -139,8 +139,8 @@ function rehearse_dynamics()
     states = (2 .+ [cos.(times) sin.(times)]) .* (1 .+ 0.02 .* randn(Xoshiro(0), length(times), 2))
     description = example_description(; dynamics=(; order=1, states=(; names=["a", "b"])))
     description["search"] = (; description["search"]..., effort=1.0)
-    X = [0:40 [diff(times); 0.0]]
-    rehearsed("start"; description, X, outputs=[(; guesses=[], y=states, weights=nothing, state=nothing)], seed=0, seconds=60.0)
+    X, outputs = [0:40 [diff(times); 0.0]], [(; guesses=[], y=states, weights=nothing, state=nothing)]
+    rehearsed("start"; description, X, outputs, seed=0, seconds=60.0)
     foreach(_ -> rehearsed("step"; output=0, seconds=60.0, evaluations=10^9), 1:3)
     rehearsed("results"; output=0, seconds=60.0)
     rehearsed("finish")

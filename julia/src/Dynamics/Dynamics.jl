@@ -11,7 +11,7 @@ using ..Expressions: Coordinates, Language, Node, PARAMETER, Tree, VARIABLE, con
 using ..Expressions: is_exponent, is_named, is_round, parameter, real_sqrt, real_value, tree_hash, tree_spans
 using ..Expressions: vector_log, with_constants
 using ..Evaluation: Slice, Tape, backward!, fill_rows!, jacobian_column, load!, recompute!, root_adjoints, seek!
-using ..Formulas: Term, factors_key, is_constant, is_free
+using ..Formulas: APPLIED, GROUP, Term, all_factors, factors_key, is_constant, is_free
 using ..Problems: ALWAYS, Dataset, Floor, Memo, NEVER, NoisePrior, Objective, Problem, Rules, SamplePlan, Scorer, Units
 using ..Problems: borrowing, subset, table_rows, tuned
 using ..Jobs: Deadline, Job, Member, NO_DEADLINE, has_passed

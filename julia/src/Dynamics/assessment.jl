@@ -42,7 +42,8 @@ end
 function state_noises(problem::Problem, tree::Tree)
     criterion = problem.criterion::Trajectories
     fit = first(scored_fit(criterion, problem.language, criterion.whole, tree))
-    return fit === nothing ? StateNoise[] : [StateNoise(criterion.whole.recording, fit, state) for state in eachindex(fit.nats)]
+    fit === nothing && return StateNoise[]
+    return [StateNoise(criterion.whole.recording, fit, state) for state in eachindex(fit.nats)]
 end
 
 "Noise is called relative if that kind accounts for most of the values."
@@ -55,19 +56,18 @@ function StateNoise(recording::Recording, fit::Fit, state::Int)
         deviation, floor = sqrt(relative), sqrt(even / relative + recording.feet[state]^2)
     end
     disturbance, is_fine = sqrt(sum(last, parts) / sum(recording.steps)), fine_gain(recording, fit, state) > 0
-    outliers = recording.labels[course.outliers[state, :]]
-    return StateNoise(deviation, floor, disturbance, is_fine ? 0.0 : disturbance_freedom(freedoms, state), is_fine, outliers)
+    freedom = is_fine ? 0.0 : disturbance_freedom(freedoms, state)
+    return StateNoise(deviation, floor, disturbance, freedom, is_fine, recording.labels[course.outliers[state, :]])
 end
 
 "In the units of the variables and then of time."
 function constant_units(criterion::Trajectories, problem::Problem, tree::Tree)
     constants, conditions, (; order) = Vector{Float64}[], Vector{Float64}[], criterion.whole.recording
     for (state, (rules, range)) in enumerate(zip(problem.rules.parts, tree_spans(tree)))
-        for (list, units) in zip((constants, conditions), constant_units(rules.units::Units, problem.language, tree[range]))
-            for unit in units
-                unit[state], unit[end] = unit[state] + unit[end], -order * unit[end]
-                push!(list, unit)
-            end
+        own = constant_units(rules.units::Units, problem.language, tree[range])
+        for (list, units) in zip((constants, conditions), own), unit in units
+            unit[state], unit[end] = unit[state] + unit[end], -order * unit[end]
+            push!(list, unit)
         end
     end
     return constants, conditions

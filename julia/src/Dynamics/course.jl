@@ -30,7 +30,8 @@ end
 
 "The variances of a state's value at a node, were it no outlier, and of the disturbance on the step to it."
 @inline function noise_at(recording::Recording, course::Course, state::Int, node::Int)
-    parts = variance_factors(recording, course, state, node) .* ntuple(k -> @inbounds(course.variances[k, state]), Val(4))
+    variances = ntuple(kind -> @inbounds(course.variances[kind, state]), Val(4))
+    parts = variances .* variance_factors(recording, course, state, node)
     return parts[EVEN_NOISE] + parts[RELATIVE_NOISE], parts[EVEN_DISTURBANCE] + parts[RELATIVE_DISTURBANCE]
 end
 
@@ -66,10 +67,11 @@ function Freedoms(kalman::Kalman, course::Course)
         curvatures = slopes = (0.0, 0.0, 0.0, 0.0)
         for node in 1:node_count(recording)
             factors, counts = variance_factors(recording, course, state, node), !course.outliers[state, node]
-            value, disturbance = counts * kalman.value_slopes[state, node]^2, kalman.disturbance_slopes[state, node]^2
-            slopes = slopes .+ factors .* (value, value, disturbance, disturbance)
-            value, disturbance = counts * kalman.value_curvatures[state, node], kalman.disturbance_curvatures[state, node]
-            curvatures = curvatures .+ factors .* (value, value, disturbance, disturbance)
+            by_kind(values, disturbances) = ntuple(Val(4)) do kind
+                @inbounds kind in NOISES ? counts * values[state, node] : disturbances[state, node]
+            end
+            slopes = slopes .+ factors .* abs2.(by_kind(kalman.value_slopes, kalman.disturbance_slopes))
+            curvatures = curvatures .+ factors .* by_kind(kalman.value_curvatures, kalman.disturbance_curvatures)
         end
         granted[:, state] .= curvatures .* view(course.variances, :, state)
         used[:, state] .= slopes .* view(course.variances, :, state)
@@ -86,6 +88,9 @@ const DISTURBANCE_PRICE, HALF_PRICE_FREEDOM = 6.0, 3.0
 
 disturbance_price(freedom::Float64) = DISTURBANCE_PRICE * freedom / (freedom + HALF_PRICE_FREEDOM)
 
+"How many times its freedom a disturbance must use, for more of it to be worth its price."
+disturbance_toll(freedom::Float64) = 1 + 1.5DISTURBANCE_PRICE * HALF_PRICE_FREEDOM / (freedom + HALF_PRICE_FREEDOM)^2
+
 "A variance that is not needed keeps this freedom, so that it can grow again."
 const LEAST_FREEDOM = 0.01
 
@@ -98,7 +103,7 @@ function update_variances!(course::Course, recording::Recording, freedoms::Freed
     for state in 1:state_count(recording)
         common = sum(view(used, :, state)) / sum(view(granted, :, state))
         common > 0 || continue
-        toll = 1 + 1.5DISTURBANCE_PRICE * HALF_PRICE_FREEDOM / (disturbance_freedom(freedoms, state) + HALF_PRICE_FREEDOM)^2
+        toll = disturbance_toll(disturbance_freedom(freedoms, state))
         for kind in VARIANCES
             granted[kind, state] > 0 || continue
             is_noise = kind in NOISES
@@ -132,9 +137,10 @@ end
 function update_outliers!(course::Course, kalman::Kalman)
     (; recording), nodes = kalman, node_count(kalman.recording)
     for state in 1:state_count(recording)
-        gains, price = Float64[outlier_gain(kalman, course, state, node) for node in 1:nodes], outlier_price(recording, state)
-        stands_out(node) = course.outliers[state, node] || all(<=(gains[node]), view(gains, max(node - 2, 1):min(node + 2, nodes)))
-        found = filter!(stands_out, findall(>(price), gains))
+        gains = Float64[outlier_gain(kalman, course, state, node) for node in 1:nodes]
+        stands_out(node) = all(<=(gains[node]), view(gains, max(node - 2, 1):min(node + 2, nodes)))
+        found = findall(>(outlier_price(recording, state)), gains)
+        filter!(node -> course.outliers[state, node] || stands_out(node), found)
         sort!(found; by=node -> -gains[node])
         course.outliers[state, :] .= false
         course.outliers[state, first(found, floor(Int, MOST_OUTLYING_SHARE * recording.counts[state]))] .= true

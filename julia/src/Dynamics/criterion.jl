@@ -9,7 +9,7 @@ Stage(recording::Recording, start::Course) = Stage(recording, start, Dict())
 
 """
 A candidate is one tree for each state. Its loss is the geometric mean of the variances with which it predicts each
-value from those before, as shares of the states' own. The problem's table holds the variables along the smoothed course.
+value from those before, as shares of the states' own. The problem's table holds the variables along the first course.
 """
 struct Trajectories <: Objective
     whole::Stage
@@ -24,7 +24,8 @@ function Trajectories(language::Language, recording::Recording, noise::NoisePrio
     whole = Stage(recording, smoothed_course(language, recording, noise))
     pieces, is_robust = excerpt_pieces(recording, whole.start), noise.robust != NEVER
     pieces === nothing && return Trajectories(whole, whole, collect(1:node_count(recording)), is_robust, Memo())
-    return Trajectories(whole, Stage(excerpt(recording, whole.start, pieces)...), reduce(vcat, pieces), is_robust, Memo())
+    ranking = Stage(excerpt(recording, whole.start, pieces)...)
+    return Trajectories(whole, ranking, reduce(vcat, pieces), is_robust, Memo())
 end
 
 "The values of the components and then of the inputs at each node."
@@ -33,7 +34,8 @@ function variables_along(recording::Recording, course::Course)
 end
 
 function system_problem(
-    language::Language, recording::Recording, rules::Rules=system_rules(Rules(), state_count(recording), recording.order);
+    language::Language, recording::Recording,
+    rules::Rules=system_rules(Rules(), state_count(recording), recording.order);
     noise::NoisePrior=NoisePrior(), tuning::Dict{String,Any}=Dict{String,Any}(), effort::Float64=1.0,
 )
     criterion, states = Trajectories(language, recording, noise), state_count(recording)

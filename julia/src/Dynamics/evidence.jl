@@ -1,16 +1,20 @@
 # What a system pays beside the nats of its fit.
 
+degree(t::Term) = sum(f -> f.origin == GROUP ? 0.0 : abs(f.power), t.factors)
+
 "The price of the forms of a system's equations."
 function system_price(problem::Problem, tree::Tree)
-    (; shared_term_refund, bare_term_price), bill = tuned(DynamicsSettings, problem), Bill(problem)
+    list, bill = tuned(DynamicsSettings, problem), Bill(problem)
     total, earlier = spelling_price(problem, tree), UInt[]
     for (formula, columns) in zip(formulas_of(problem, tree), problem.inputs)
         terms = filter(!is_constant, formula)
-        total += formula_price!(bill, formula, columns) + bare_term_price * count(!is_free, terms)
+        total += formula_price!(bill, formula, columns) + list.bare_term_price * count(!is_free, terms)
+        total += list.rate_function_price * count(f -> f.origin == APPLIED, all_factors(formula))
+        total += list.degree_price * sum(t -> max(degree(t) - 2, 0), terms; init=0.0)
         keys = UInt[factors_key(t, false) for t in terms]
         for (t, key) in zip(terms, keys)
             key in earlier || continue
-            total -= shared_term_refund * formula_price!(bill, [Term(1, t.factors, false)], columns)
+            total -= list.shared_term_refund * formula_price!(bill, [Term(1, t.factors, false)], columns)
         end
         append!(earlier, keys)
     end
@@ -48,10 +52,10 @@ function equation_price(criterion::Trajectories, job::Job, tree::Tree, ::Float64
     fit, work = scored_fit(criterion, problem.language, stage, tree)
     spend!(job, work)
     fit === nothing && return Inf
-    return system_nats(problem, stage.recording, fit) - sum(fit.nats) + with_shooting(criterion, problem.language, stage) do shooting
-        price = simulation_price(problem, shooting.flow, fit)
+    return with_shooting(criterion, problem.language, stage) do shooting
+        simulated = simulation_price(problem, shooting.flow, fit)
         spend!(job, shooting)
-        return price
+        return system_nats(problem, stage.recording, fit) - sum(fit.nats) + simulated
     end
 end
 
@@ -59,6 +63,6 @@ end
 function is_flawless(criterion::Trajectories, search::SearchState, member::Member)
     (; recording), (; language) = criterion.ranking, search.problem
     fit = first(scored_fit(criterion, language, criterion.ranking, member.tree))
-    least_gains = recording.counts .* log(SOLVER_ERROR / 30LEAST_NOISE)
-    return fit !== nothing && all(state -> fine_gain(recording, fit, state) > least_gains[state], eachindex(least_gains))
+    is_close(state) = fine_gain(recording, fit, state) > recording.counts[state] * log(SOLVER_ERROR / 30LEAST_NOISE)
+    return fit !== nothing && all(is_close, 1:state_count(recording))
 end

@@ -22,7 +22,8 @@ function excerpt_pieces(recording::Recording, course::Course)
     stride = thinning(recording, course, wanted)
     pieces = [collect(piece[1:min(stride, end - 1):end]) for piece in pieces_of(recording)]
     sum(length, pieces) <= wanted + length(pieces) && return pieces
-    stretches = [collect(part) for piece in pieces for part in Iterators.partition(piece, STRETCH_NODES) if length(part) > 1]
+    stretches = [collect(part) for piece in pieces for part in Iterators.partition(piece, STRETCH_NODES)]
+    filter!(stretch -> length(stretch) > 1, stretches)
     count = ceil(Int, wanted / sum(length, stretches) * length(stretches))
     return stretches[unique(round.(Int, range(1, length(stretches); length=max(count, 2))))]
 end

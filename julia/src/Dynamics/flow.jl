@@ -38,6 +38,8 @@ function layer(flow::Flow, values::Vector{Float64}, component::Int, index::Int)
     return Slice(values, ((component - 1) * flow.layers + index - 1) * flow.capacity)
 end
 
+input_values(flow::Flow, input::Int) = Slice(flow.inputs, (input - 1) * flow.capacity)
+
 "Load a system, and return the constants for which `is_free(node)`."
 function load_system!(is_free::F, flow::Flow, tree::Tree) where {F}
     point, flow.stiffness = Float64[], 0.0
@@ -72,8 +74,7 @@ function begin_block!(start::F, flow::Flow, point::Vector{Float64}; slopes::Bool
         fill_rows!(root_adjoints(tape), 1.0, rows)
         foreach(((place, j),) -> fill_rows!(tape.values[tape.free[place]], point[j], rows), constants)
         for (place, j) in variables
-            is_input = j > width
-            tape.values[tape.free[place]] = is_input ? Slice(flow.inputs, (j - width - 1) * capacity) : layer(flow, flow.stage, j, 1)
+            tape.values[tape.free[place]] = j > width ? input_values(flow, j - width) : layer(flow, flow.stage, j, 1)
         end
     end
 end
@@ -89,7 +90,7 @@ function evaluate_stage!(flow::Flow, substeps::Float64, needs_jacobian::Bool)
     (; recording, capacity, layers, nodes), rows = flow, length(flow.nodes)
     width, states = dimension(recording), state_count(recording)
     for input in 1:input_count(recording), row in 1:rows
-        flow.inputs[(input - 1) * capacity + row] = input_at(recording, input, nodes[row], substeps * flow.substeps[row])
+        input_values(flow, input)[row] = input_at(recording, input, nodes[row], substeps * flow.substeps[row])
     end
     lower = (width - states) * layers * capacity
     copyto!(flow.slope, 1, flow.stage, states * layers * capacity + 1, lower)

@@ -24,8 +24,8 @@ const FOOT_SHARE = 0.03
 function Recording(values::Matrix{Float64}, variances, steps, cubics, labels, order::Int)
     known = [filter(!isnan, values[i, :]) for i in axes(values, 1)]
     spreads = [sqrt(sum(abs2, own .- sum(own) / length(own)) / length(own)) + floatmin(Float32) for own in known]
-    feet = [sort!(abs.([filter(!iszero, own); spread]))[ceil(Int, FOOT_SHARE * end)] for (own, spread) in zip(known, spreads)]
-    return Recording(values, variances, steps, cubics, labels, order, spreads, feet, length.(known))
+    foot(own, spread) = sort!(abs.([filter(!iszero, own); spread]))[ceil(Int, FOOT_SHARE * end)]
+    return Recording(values, variances, steps, cubics, labels, order, spreads, foot.(known, spreads), length.(known))
 end
 
 state_count(recording::Recording) = size(recording.values, 1)

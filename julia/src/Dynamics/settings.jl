@@ -4,6 +4,9 @@ Base.@kwdef mutable struct DynamicsSettings
     shared_term_refund::Float64 = 0.5
     "A term with no coefficient, which holds in only one unit."
     bare_term_price::Float64 = 1.0
+    "Each function, and each factor of a term beyond the second: most rates are made of pairs that meet."
+    rate_function_price::Float64 = 1.0
+    degree_price::Float64 = 0.7
     "A pole that lies between the nodes of the course."
     crossed_pole_price::Float64 = 10.0
 end

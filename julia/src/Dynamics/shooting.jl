@@ -33,7 +33,8 @@ function component_sizes(recording::Recording, course::Course)
     return map(1:dimension(recording)) do i
         i <= states && return recording.spreads[i]
         level, state = divrem(i - 1, states) .+ (0, 1)
-        return sqrt(sum(abs2, view(course.path, i, :)) / node_count(recording)) + recording.spreads[state] / duration^level
+        least = recording.spreads[state] / duration^level
+        return least + sqrt(sum(abs2, view(course.path, i, :)) / node_count(recording))
     end
 end
 
@@ -41,7 +42,7 @@ end
 function fineness(kalman::Kalman)
     (; recording, noises, disturbances) = kalman
     noise(state) = sum(node -> noises[state, node] + disturbances[state, node], 1:node_count(recording))
-    least = minimum(state -> noise(state) / node_count(recording) / recording.spreads[state]^2, 1:state_count(recording))
+    least = minimum(state -> noise(state) / recording.spreads[state]^2, 1:state_count(recording)) / size(noises, 2)
     return clamp(3least^(1 / 8), 0.04, 1.2)
 end
 

@@ -21,7 +21,9 @@ function simulation_price(problem::Problem, flow::Flow, fit::Fit)
     return tuned(DynamicsSettings, problem).crossed_pole_price * any(rate -> crosses_pole(rate.tape), flow.rates)
 end
 
-function stays_bounded!(flow::Flow, point::Vector{Float64}, path::Matrix{Float64}, sizes::Vector{Float64}, starts::Vector{Int})
+function stays_bounded!(
+    flow::Flow, point::Vector{Float64}, path::Matrix{Float64}, sizes::Vector{Float64}, starts::Vector{Int}
+)
     (; steps), nodes = flow.recording, copy!(flow.nodes, starts)
     begin_block!((i, row) -> path[i, nodes[row]], flow, point; slopes=false)
     for _ in 1:LONGEST_SIMULATION

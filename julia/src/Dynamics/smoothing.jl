@@ -16,7 +16,8 @@ function smoothed_course(language::Language, recording::Recording, noise::NoiseP
         spline = spline_course(language, lone_state(recording, state, SPLINE_ORDER), noise)
         course.path[state:states:end, :] = spline.path[1:(recording.order), :]
         course.outliers[state, :] = spline.outliers[1, :]
-        course.variances[NOISES, state] = max.(spline.variances[NOISES], STARTING_NOISE^2 .* noise_units(recording, state, noise))
+        least = STARTING_NOISE^2 .* noise_units(recording, state, noise)
+        course.variances[NOISES, state] = max.(spline.variances[NOISES], least)
         loosen!(course, recording, state, STARTING_DISTURBANCE)
     end
     return course
@@ -25,7 +26,8 @@ end
 "The even and the relative variance of noise that is as large as the state's spread, or 0 for a kind that is ruled out."
 function noise_units(recording::Recording, state::Int, noise::NoisePrior)
     recording.known_variances === nothing || return [1.0, 0.0]
-    spread, square = recording.spreads[state], sum(abs2, filter(!isnan, recording.values[state, :])) / recording.counts[state]
+    spread = recording.spreads[state]
+    square = sum(abs2, filter(!isnan, recording.values[state, :])) / recording.counts[state]
     return spread^2 .* [noise.relative == ALWAYS ? LEAST_NOISE^2 : 1.0, (noise.relative != NEVER) / (square + spread^2)]
 end
 
@@ -36,7 +38,8 @@ function spline_course(language::Language, lone::Recording, noise::NoisePrior)
     units, usual_step = noise_units(lone, 1, noise), sum(lone.steps) / nodes
     noises, bends = lone.known_variances === nothing ? (0.01units, 1e-4units) : (units, [1e-4lone.spreads[1]^2, 0.0])
     start = Course(path, reshape([noises; bends ./ usual_step^(2lone.order - 1)], :, 1), falses(1, nodes))
-    fit = fit!(Shooting(language, lone, noise.robust != NEVER), [constant(0.0)], start; rounds=30, tolerance=0.2 + 1e-3nodes)
+    shooting = Shooting(language, lone, noise.robust != NEVER)
+    fit = fit!(shooting, [constant(0.0)], start; rounds=30, tolerance=0.2 + 1e-3nodes)
     return fit === nothing ? start : fit.course
 end
 

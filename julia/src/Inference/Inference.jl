@@ -13,17 +13,17 @@ using ..Formulas: all_terms, applies, base_key, code_at, compile!, each_factor, 
 using ..Formulas: is_wave, settle!, sum_key, used_columns
 using ..Losses: BatchLoss, Bernoulli, Deviance, LogError, Poisson, RelativeError, RelativeLoss, SquaredError
 using ..Losses: Statistical, SumOfSquares, is_linked, noise_floor
-using ..Problems: ALWAYS, BlackBox, Criterion, Dataset, KnownScale, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior, PERHAPS
-using ..Problems: Problem, RANKING_ROWS, Regression, SamplePlan, Scorer, as_floats, at_own_scales, complexity
+using ..Problems: ALWAYS, BlackBox, Criterion, Dataset, KnownScale, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, NoisePrior
+using ..Problems: PERHAPS, Problem, RANKING_ROWS, Regression, SamplePlan, Scorer, as_floats, at_own_scales, complexity
 using ..Problems: effective_rows, excess, extreme_rows, has_categories, is_categorical, is_exact_on_table, is_sampled
 using ..Problems: is_template, likelihood, loss_of, mean_loss, mean_square, mean_target, penalized, random_rows
 using ..Problems: ranking_rows, real_predictions, replanned, row_count, row_nats, row_share, score, shared, steepness
 using ..Problems: subset, table_floor, table_rows, tuned, under, weight_of, whole_levels
 using ..Jobs: Job, NO_DEADLINE, spend!
-using ..Optimize: Block, Fitter, LeastSquares, LevelFit, NormalEquations, border_offset, cholesky!, clear!, converge!, decimal_text
-using ..Optimize: difference_step, dot_product, each_block, equilibrate!, immovable, inner_product, inverse_root
-using ..Optimize: is_solved!, kept_sample, offsets_nats, plain_loss!, residual_freedom, roughly_fitted, sharpness
-using ..Optimize: with_fitter, with_level_fit, with_system
+using ..Optimize: Block, Fitter, LeastSquares, LevelFit, NormalEquations, border_offset, cholesky!, clear!, converge!
+using ..Optimize: decimal_text, difference_step, dot_product, each_block, equilibrate!, immovable, inner_product
+using ..Optimize: inverse_root, is_solved!, kept_sample, offsets_nats, plain_loss!, residual_freedom, roughly_fitted
+using ..Optimize: sharpness, with_fitter, with_level_fit, with_system
 
 export Account, Assessment, Bill, OuterTerm, POLE_PENALTY, Prices, SNAPPING_NATS, Study, absorb_rows!, account_under
 export account_without_spikes, accounts_of, assess, best_account, column_lengths, conditional_costs, constant_errors

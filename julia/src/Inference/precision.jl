@@ -14,14 +14,15 @@ few rows gains nothing from the rows that its constants use up. `sharpness` turn
 A linear constant is never charged for more than the spread of the targets, which frees it from their origin.
 """
 function precision_costs(fitter::Fitter, widths::Vector{Float64}, sharpness::Float64)
-    (; equations, tape) = fitter
-    most, order = log1p(sharpness * (spread_of_values(fitter) + equations.unexplained)) / 2, union(tape.linear, eachindex(widths))
+    (; equations, tape), order = fitter, union(fitter.tape.linear, eachindex(widths))
     costs = conditional_costs(equations, sqrt(sharpness) .* widths, order)
-    return Float64[j <= length(tape.linear) ? min(cost, most) : cost for (j, cost) in enumerate(costs) if widths[order[j]] > 0]
+    most = log1p(sharpness * (spread_of_values(fitter) + equations.unexplained)) / 2
+    foreach(j -> costs[j] = min(costs[j], most), eachindex(tape.linear))
+    return costs[widths[order] .> 0]
 end
 
 "For the constants in this order, where the equations are those of a χ²."
-function conditional_costs(equations::NormalEquations, widths::Vector{Float64}, order::Vector{Int}=collect(eachindex(widths)))
+function conditional_costs(equations::NormalEquations, widths::Vector{Float64}, order::Vector{Int}=[1:length(widths);])
     sizes = [scale > 0 ? width / scale : 0.0 for (width, scale) in zip(widths, equations.scales)]
     k = length(widths)
     information = zeros(k, k)

@@ -151,7 +151,9 @@ function obeys_rules(problem::Problem, tree::Tree, size::Int=complexity(problem,
     return size <= problem.rules.maxsize && is_well_formed(problem.rules, problem.language, tree)
 end
 
-constant_units(::Criterion, problem::Problem, tree::Tree) = constant_units(problem.rules.units::Units, problem.language, tree)
+function constant_units(::Criterion, problem::Problem, tree::Tree)
+    return constant_units(problem.rules.units::Units, problem.language, tree)
+end
 
 keeps_shape(problem::Problem, tree::Tree) = keeps_shape(problem.rules.shape, problem, tree)::Bool
 

@@ -20,7 +20,7 @@ Base.@kwdef struct Rules
     levels::Vector{Int} = Int[]
     "The one form that is allowed, of which only the named constants are to be found."
     formula::Union{Nothing,Tree} = nothing
-    "For a system, the rules of each equation. Of those above, only the complexities and `maxsize` then hold for the whole."
+    "For a system, the rules of each equation. Only the complexities and `maxsize` then hold for the whole."
     parts::Vector{Rules} = Rules[]
 end
 

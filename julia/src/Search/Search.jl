@@ -6,11 +6,11 @@ using Random: Xoshiro
 using ..Expressions: CALL, CONSTANT, Hardware, Tree, constant, constant_places, from_plain, guarded, is_by_level
 using ..Expressions: is_real, is_round, shape_hash, to_plain, tree_hash, varies_by_level
 using ..Losses: LogError, RelativeLoss, SquaredError, is_reweighable
-using ..Problems: ALWAYS, AnyShape, BlackBox, Criterion, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, Problem, Regression, SamplePlan
-using ..Problems: Scorer, complexity, effective_rows, excess, has_scalars, hidden_error, is_exact_on_table, is_normal
-using ..Problems: is_open, is_sampled, is_within_rounding, keeps_shape, noise_from_plain, obeys_rules, penalized
-using ..Problems: predictions, ranking_rows, replanned, row_count, row_losses, score, subset, table_floor, under
-using ..Problems: weighs_evidence, weighted_rows, worsened, wrong_rows
+using ..Problems: ALWAYS, AnyShape, BlackBox, Criterion, LARGE_TABLE, NEVER, NORMAL_NOISE, Noise, Problem, Regression
+using ..Problems: SamplePlan, Scorer, complexity, effective_rows, excess, has_scalars, hidden_error, is_exact_on_table
+using ..Problems: is_normal, is_open, is_sampled, is_within_rounding, keeps_shape, noise_from_plain, obeys_rules
+using ..Problems: penalized, predictions, ranking_rows, replanned, row_count, row_losses, score, subset, table_floor
+using ..Problems: under, weighs_evidence, weighted_rows, worsened, wrong_rows
 using ..Jobs: Archive, Deadline, ITERATION_WORK, Island, Job, LEAST_GAIN, Member, NO_DEADLINE, admission_threshold
 using ..Jobs: admit!, has_exact, has_passed, is_cut_short, is_exact, is_over, is_worth_keeping, loss_to_beat
 using ..Jobs: members_from_plain, score!, scoring_work, simpler_member, steps_per_iteration, still_obeys_rules

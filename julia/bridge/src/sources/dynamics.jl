@@ -1,3 +1,5 @@
+dynamics_of(description::Request) = get(description, "dynamics", nothing)
+
 """
 The problem of a system. For each node, `X` holds its label, its step and the inputs' cubics; `y` the states' values;
 and `errors` theirs, if they are known.
@@ -24,7 +26,7 @@ function noises_on_wire(problem::Problem, tree::Tree)
     return Any[
         Request(
             "deviation" => state.deviation, "floor" => state.floor, "disturbance" => state.disturbance,
-            "freedom" => state.freedom, "is_finest" => state.is_fine, "outliers" => Vector{Any}(state.outliers),
+            "freedom" => state.freedom, "is_fine" => state.is_fine, "outliers" => Vector{Any}(state.outliers),
         ) for state in state_noises(problem, tree)
     ]
 end

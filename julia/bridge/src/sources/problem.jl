@@ -7,7 +7,7 @@ of cells. The problem's functions are new, so it must be used through `invokelat
 function build_problem(description::Request, X, y, weights; output::Int=1, is_late=Returns(false))
     @nospecialize
     dialect = Dialect(description)
-    get(description, "dynamics", nothing) === nothing || return build_system(description, dialect, X, y, weights)
+    dynamics_of(description) === nothing || return build_system(description, dialect, X, y, weights)
     data = invokelatest(read_dataset, dialect, X, y, weights)
     examples = Any[spread_sample(data.y); dialect.values.examples]
     for j in 1:min(length(data.columns)::Int, 4)
@@ -52,8 +52,8 @@ end
 
 function compile_setting(description::Request, dialect::Dialect, bodies::Dict{Int,Tree}, output::Int)
     template = description["template"] === nothing ? nothing : compile_template(dialect, description["template"])
-    rules = compile_rules(description, dialect, template, bodies, output)
-    return Setting(description, dialect, rules_of_system(rules, get(description, "dynamics", nothing)), template, bodies)
+    rules = rules_of_system(compile_rules(description, dialect, template, bodies, output), dynamics_of(description))
+    return Setting(description, dialect, rules, template, bodies)
 end
 
 "The loss or criterion, after trying it, and whether it can be trusted to stay at or above zero."

@@ -22,9 +22,9 @@ using ..Problems: DIMENSIONLESS, Dataset, Dimension, Problem, UNIT_TOLERANCE, Un
 using ..Problems: borrowing, cap_excess, complexity, dimension_of, excess, is_categorical, is_consistent, is_well_formed
 using ..Problems: is_within_rounding, obeys_rules, ranking_rows, real_predictions, relative_weights, shaped_loss, shared
 using ..Problems: subsample, tuned, weighs_evidence, with_anchor_rows, with_weights
-using ..Jobs: Deadline, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact, has_passed, is_cut_short
-using ..Jobs: is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice, weighted_index
-using ..Jobs: ITERATION_WORK, with_time_to_finish
+using ..Jobs: Deadline, ITERATION_WORK, Island, Job, NO_DEADLINE, admission_threshold, hard_places, has_exact
+using ..Jobs: has_passed, is_cut_short, is_over, on_credit, prediction_work, score!, unexplained_share, weighted_choice
+using ..Jobs: weighted_index, with_time_to_finish
 using ..Optimize: Fitter, Sample, back_substitute!, dot_product, evaluate_at!, hold!, inverse_hessian!
 using ..Optimize: levenberg_marquardt!, optimize_constants, plain_loss!, seed_adjoints!, with_fitter
 using ..Inference: Bill, POLE_PENALTY, crosses_pole, form_price, formula_price!, lacks_phase, operator_set

@@ -9,13 +9,14 @@ using Random: Xoshiro, shuffle
 using ..Expressions: @code_str, Language, Node, Tree, constant, constant_places, from_plain, is_exponent, is_round
 using ..Expressions: real_value, shape_hash, spliced, tree_spans, vector_log, with_constants
 using ..Evaluation: Slice, Tape, evaluate, forward!, load!
-using ..Formulas: Factor, OperatorSet, Program, Sum, Term, applied, clone, column, compile!, factors_key, formula_of
-using ..Formulas: group, has, has_real_powers, nearest_plain_power, normalize!, term, tree_of, used_columns
+using ..Formulas: Factor, OperatorSet, Program, Sum, Term, applied, clone, column, compile!, expand!, factors_key
+using ..Formulas: formula_of, group, has, has_real_powers, is_expandable, nearest_plain_power, normalize!, term, tree_of
+using ..Formulas: used_columns
 using ..Problems: Dataset, Problem, Rules, complexity, effective_rows, is_well_formed, shared, subset, tuned
 using ..Jobs: Island, Job, Member, is_cut_short, is_over, on_credit, settings, simpler_member, spend!, weighted_choice
 using ..Jobs: weighted_index
 using ..Optimize: back_substitute!, hold!, inner_product, inverse_hessian!
-using ..Inference: Bill, form_key, formula_price!, formulas_of, operator_set
+using ..Inference: Bill, form_key, formula_price!, formulas_of, operator_set, spelling_price
 using ..Search: DEFAULT_ISLANDS, propose!
 using ..Dynamics: Course, Fit, Kalman, MOST_STIFFNESS, Recording, Shooting, Trajectories, dimension, disturbance_freedom
 using ..Dynamics: disturbance_rates, filter_nodes!, fit!, inputs_at, is_first, is_fitted, linearized, lone_state

@@ -42,23 +42,24 @@ function take_round!(island::SystemIsland, job::Job, shooting::Shooting, start::
         disturbances = Float64[disturbance_freedom(current.fit.freedoms, state) for state in eachindex(problem.inputs)]
         state = weighted_index(rng, cumsum(sqrt.(disturbances .+ 1)))
         current = moved!(island, job, shooting, current, state)
-        island.patience = current.nats < island.record - 0.5 ? patience(job) : island.patience - 1
+        island.patience = current.nats < island.record - 0.5 ? full_patience(job) : island.patience - 1
         island.record = min(island.record, current.nats)
     end
     island.tree = current.fit.tree
     return nothing
 end
 
-patience(job::Job) = settings(SystemSettings, job).system_patience * cld(length(job.problem.inputs), 2)
+full_patience(job::Job) = settings(SystemSettings, job).system_patience * cld(length(job.problem.inputs), 2)
 
 "Begin from a system of the front, or from new equations for all states along the smoothed course or the best one."
 function restarted!(island::SystemIsland, job::Job, shooting::Shooting, start::Course)
     (; problem, rng, archive), (; recording) = job, shooting.flow
-    is_new, island.record, island.patience = isempty(island.tree), Inf, patience(job)
+    is_new, island.record, island.patience = isempty(island.tree), Inf, full_patience(job)
     empty!(island.tried)
     tree = island.tree = Node[constant(0.0) for _ in problem.inputs]
     if !isempty(archive) && !is_new && rand(rng) < settings(SystemSettings, job).restart_from_front
-        return fitted(job, shooting, released(problem.language, (rand(rng, Bool) ? archive[end] : rand(rng, archive)).tree), start)
+        member = rand(rng, Bool) ? archive[end] : rand(rng, archive)
+        return fitted(job, shooting, released(problem.language, member.tree), start)
     end
     best = isempty(archive) || is_new || rand(rng) < 0.6 ? nothing : fitted(job, shooting, archive[end].tree, start)
     course = best !== nothing ? best.fit.course : rand(rng) < 0.65 ? start : unsmoothed(recording, start)
@@ -83,13 +84,15 @@ function proposals(job::Job, shooting::Shooting, current::Candidate, state::Int)
     kind = weighted_choice(rng, settings(SystemSettings, job).system_move_odds)
     kind == 1 && return weak_proposals(job, shooting.flow.recording, fit.course, formulas_of(problem, fit.tree), state)
     kind == 2 && return restatements(job, shooting, fit, state)
-    return Sum[formulas_of(problem, released(problem.language, member.tree))[state] for member in reverse(last(archive, 3))]
+    donors = Tree[released(problem.language, member.tree) for member in reverse(last(archive, 3))]
+    return Sum[formulas_of(problem, tree)[state] for tree in donors]
 end
 
 "The system to go on from, after trying some other equations for one state."
 function moved!(island::SystemIsland, job::Job, shooting::Shooting, current::Candidate, state::Int)
     (; problem, rng), odds, tries = job, settings(SystemSettings, job), 0
-    push!(island.tried, form_key(problem, current.fit.tree))
+    own_key = form_key(problem, current.fit.tree)
+    push!(island.tried, own_key)
     best, bar = current, current.nats - odds.system_temperature * log(rand(rng))
     start = loosen!(copy(current.fit.course), shooting.flow.recording, state, odds.loosening)
     for formula in proposals(job, shooting, current, state)
@@ -98,10 +101,11 @@ function moved!(island::SystemIsland, job::Job, shooting::Shooting, current::Can
         spend!(job, 1500.0 * length(current.fit.tree))
         tree !== nothing && is_new!(island, form_key(problem, tree)) || continue
         tries += 1
-        child = fitted(job, shooting, tree, start, max(bar + HOPED_CUT_NATS, front_nats(job, tree)), current.fit.stiffness)
+        worth_having = max(bar + HOPED_CUT_NATS, front_nats(job, tree))
+        child = fitted(job, shooting, tree, start, worth_having, current.fit.stiffness)
         child === nothing && continue
         child = offered!(job, shooting, child.nats < bar + HOPED_CUT_NATS ? simplified(job, shooting, child) : child)
-        if child.nats < bar && (best !== current || form_key(problem, child.fit.tree) != form_key(problem, current.fit.tree))
+        if child.nats < bar && form_key(problem, child.fit.tree) != own_key
             best, bar = child, child.nats
         end
     end
@@ -125,7 +129,7 @@ function front_nats(job::Job, tree::Tree)
     return rival === nothing ? Inf : member_nats(job.problem, rival)
 end
 
-"A system is proposed as a rival within so many nats of the best; and anew in a form that is known, if it gains so many."
+"A system is proposed as a rival within so many nats of the best; and again in a known form, if it gains so many."
 const RIVALLING_NATS, REFITTING_NATS = 4.0, 1.0
 
 "Propose the candidate if it is news, and return it."
@@ -150,5 +154,6 @@ end
 
 function island_from_plain(::Val{:system}, problem::Problem, data::AbstractDict)
     tree = isempty(data["tree"]) ? Node[] : from_plain(problem.language, data["tree"])
-    return SystemIsland(tree, data["record"], data["patience"], Set{UInt}(key % UInt for key in data["tried"]), data["debt"])
+    tried = Set{UInt}(key % UInt for key in data["tried"])
+    return SystemIsland(tree, data["record"], data["patience"], tried, data["debt"])
 end

@@ -7,18 +7,25 @@ struct Entry
     price::Float64
 end
 
+"The formula as a tree that the equation of `state` may be, or `nothing`."
+function legal_tree(problem::Problem, state::Int, formula::Sum)
+    tree, rules = tree_of(operator_set(problem), formula), problem.rules.parts[state]
+    tree !== nothing && complexity(rules, tree) <= rules.maxsize || return nothing
+    return is_well_formed(rules, problem.language, tree) ? tree : nothing
+end
+
 "The entries for those of the terms that the equation of `state` may have, each once."
 function entries(problem::Problem, state::Int, terms::Vector{Term})
-    ops, bill, rules, found = operator_set(problem), Bill(problem), problem.rules.parts[state], Entry[]
+    ops, bill, found = operator_set(problem), Bill(problem), Entry[]
     for t in terms
         formula = normalize!(ops, [Term(1, clone(t).factors, false)])
         length(formula) == 1 && isfinite(formula[1].coefficient) || continue
         # A coefficient that is not round, as a fit would leave it.
         formula[1].coefficient = 1.1
-        written = tree_of(ops, formula)
-        written !== nothing && complexity(rules, written) <= rules.maxsize || continue
-        is_well_formed(rules, problem.language, written) || continue
-        price = formula_price!(bill, formula, problem.inputs[state]) + 1 + 0.13length(written)
+        written = legal_tree(problem, state, formula)
+        written === nothing && continue
+        price = formula_price!(bill, formula, problem.inputs[state]) + spelling_price(problem, written)
+        price += bill.list.term_prices[1]
         price += tuned(SystemSettings, problem).coefficient_nats * count(is_fitted, written)
         formula[1].coefficient = 1.0
         push!(found, Entry(formula[1], copy(compile!(Program(ops), formula)), price))
@@ -30,7 +37,8 @@ end
 function monomials(variables::Int, degree::Int)
     products = [Int[]]
     for size in 1:degree
-        append!(products, [[own; j] for own in products if length(own) == size - 1 for j in maximum(own; init=1):variables])
+        shorter = filter(own -> length(own) == size - 1, products)
+        append!(products, [[own; j] for own in shorter for j in maximum(own; init=1):variables])
     end
     return Term[term(1, column.(own)...) for own in products]
 end
@@ -58,7 +66,7 @@ struct Draws
     favoured::Vector{Int}
 end
 
-some_variable(draws::Draws) = rand(draws.rng, rand(draws.rng, Bool) ? draws.favoured : collect(eachindex(draws.columns)))
+some_variable((; rng, columns, favoured)::Draws) = rand(rng, Bool) ? rand(rng, favoured) : rand(rng, eachindex(columns))
 some_size(draws::Draws, j::Int) = (abs(rand(draws.rng, draws.columns[j])) + floatmin(Float32)) * exp(randn(draws.rng))
 some_monomial(draws::Draws) = term(1, (column(some_variable(draws)) for _ in 1:rand(draws.rng, (0, 1, 1, 1, 2)))...)
 
@@ -94,12 +102,13 @@ function some_switch(draws::Draws, j::Int)
     return [group([rising, term(1)], -1)]
 end
 
-const FACTOR_DRAWS = (some_denominator, some_denominator, some_function, some_function, some_function, some_power, some_switch)
+"In the order of `factor_odds`."
+const FACTOR_DRAWS = Function[some_denominator, some_function, some_power, some_switch]
 
 "A monomial or one of the `known` terms, times a factor that may hold constants of its own."
-function random_term(draws::Draws, known::Vector{Term})
+function random_term(draws::Draws, known::Vector{Term}, odds::NTuple{4,Float64})
     (; rng) = draws
     base = !isempty(known) && rand(rng) < 0.4 ? rand(rng, known) : some_monomial(draws)
     rand(rng) < 0.15 && return times(base, column(some_variable(draws), rand(rng, (1, 1, -1))))
-    return times(base, rand(rng, FACTOR_DRAWS)(draws, some_variable(draws))::Vector{Factor}...)
+    return times(base, FACTOR_DRAWS[weighted_choice(rng, odds)](draws, some_variable(draws))::Vector{Factor}...)
 end

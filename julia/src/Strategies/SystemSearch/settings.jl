@@ -14,6 +14,8 @@ Base.@kwdef mutable struct SystemSettings
     usual_stiffness::Float64 = 12.0
     # The weak form
     random_terms::Int = 60
+    "The odds that a random term has a denominator, a function, a power, and a logistic switch."
+    factor_odds::NTuple{4,Float64} = (2.5, 3.0, 1.0, 1.0)
     beam_width::Int = 6
     "The sums that one move hands to shooting, and the nats by which one may trail the best."
     tried_sums::Int = 5

@@ -4,12 +4,23 @@ struct Candidate
     nats::Float64
 end
 
-"The system's tree with another equation for one state, or `nothing` if the rules allow none for that formula."
+"""
+The system's tree with another equation for one state, or `nothing` if the rules allow none for that formula. Rates
+are read as sums of processes, so brackets are multiplied out unless that takes more constants.
+"""
 function with_equation(problem::Problem, tree::Tree, state::Int, formula::Sum)
-    ops, rules = operator_set(problem), problem.rules.parts[state]
-    part = tree_of(ops, normalize!(ops, formula))
-    part !== nothing && complexity(rules, part) <= rules.maxsize || return nothing
-    return is_well_formed(rules, problem.language, part) ? spliced(tree, tree_spans(tree)[state], part) : nothing
+    ops = operator_set(problem)
+    part = legal_tree(problem, state, normalize!(ops, formula))
+    for index in reverse(eachindex(formula))
+        bracket = findfirst(f -> is_expandable(f) && f.power == 1, formula[index].factors)
+        bracket === nothing && continue
+        expanded = clone(formula)
+        expand!(expanded, index, expanded[index].factors[bracket])
+        longer = legal_tree(problem, state, normalize!(ops, expanded))
+        is_as_simple = longer !== nothing && (part === nothing || count(is_fitted, longer) <= count(is_fitted, part))
+        is_as_simple && length(expanded) > length(formula) && return with_equation(problem, tree, state, expanded)
+    end
+    return part === nothing ? nothing : spliced(tree, tree_spans(tree)[state], part)
 end
 
 """
@@ -45,8 +56,9 @@ function cuts(job::Job, shooting::Shooting, fit::Fit)
         cost < 0 || continue
         point, state = copy(system.origin), findfirst(range -> places[j] in range, spans)::Int
         hold!(point, copy(inverse), j, value)
+        all(isfinite, point) || continue
         moved = with_constants(tree, constant.(point))
-        cut = all(isfinite, point) ? with_equation(problem, moved, state, formula_of(ops, moved[spans[state]])) : nothing
+        cut = with_equation(problem, moved, state, formula_of(ops, moved[spans[state]]))
         cut === nothing || push!(found, (cost, cut))
     end
     spend!(job, shooting), spend!(job, 1000.0 * length(tree) * (1 + length(found)))

@@ -66,7 +66,8 @@ function grown_subsets(job::Job, form::WeakForm, gram::Gram, kept::Vector{Int}, 
         append!(found, next)
         beam = next
     end
-    spend!(job, 40.0 * length(found) * length(form.entries) + 0.3 * (length(gram) - known_rows + 1) * length(form.features))
+    new_rows = length(gram) - known_rows + 1
+    spend!(job, 40.0 * length(found) * length(form.entries) + 0.3 * new_rows * length(form.features))
     return [(nats(form, subset.unexplained, subset.price, least), subset) for subset in found]
 end
 
@@ -83,7 +84,7 @@ function formula_for(form::WeakForm, subset::Subset)
     (; chosen, directions) = subset
     triangle = Float64[direction[j] for direction in directions, j in chosen]
     coefficients = back_substitute!(copy(subset.parts), triangle) .* form.scales[chosen]
-    return Term[Term(coefficient, clone(form.entries[j].term).factors, false) for (coefficient, j) in zip(coefficients, chosen)]
+    return Term[Term(c, clone(form.entries[j].term).factors, false) for (c, j) in zip(coefficients, chosen)]
 end
 
 """
@@ -93,7 +94,7 @@ keep a part of the state's own.
 function weak_proposals(job::Job, recording::Recording, course::Course, formulas::Vector{Sum}, state::Int)
     (; problem, rng), odds, own = job, settings(SystemSettings, job), formulas[state]
     draws = Draws(rng, operator_set(problem), problem.ranking_data.columns, [used_columns(own); state])
-    drawn = Term[random_term(draws, own) for _ in 1:(odds.random_terms)]
+    drawn = Term[random_term(draws, own, odds.factor_odds) for _ in 1:(odds.random_terms)]
     present = entries(problem, state, own)
     library = [present; basic_entries(problem, state); entries(problem, state, [reduce(vcat, formulas); drawn])]
     spend!(job, 9000.0 * (length(drawn) + sum(length, formulas)))
