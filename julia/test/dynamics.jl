@@ -31,7 +31,8 @@ end
     seen = findall(!isnan, vec(kalman.misses))
     covariance, misses = prior[seen, seen] + Diagonal(kalman.noises[seen]), (kalman.misses - mean)[seen]
     smooth!(filter_nodes!(kalman), Float64[])
-    @test sum(kalman.nats) ≈ (logdet(covariance) + dot(misses, covariance \ misses) - states * log(100)) / 2 rtol = 1e-6
+    expected = logdet(covariance) + dot(misses, covariance \ misses) - states * log(100)
+    @test 2sum(kalman.nats) ≈ expected rtol = 1e-6
     @test vec(kalman.shifts) ≈ vec(mean) + prior[:, seen] * (covariance \ misses) rtol = 1e-5
     @test kalman.value_slopes[seen] ≈ covariance \ misses rtol = 1e-5
     @test kalman.value_curvatures[seen] ≈ diag(inv(covariance)) rtol = 1e-5
@@ -39,11 +40,12 @@ end
 
 @testset "a linear system's transitions are matrix exponentials, over several blocks" begin
     times = cumsum(0.1 .+ 0.2 .* rand(Xoshiro(0), 300))
-    shooting = Shooting(language, recording(sin.(times)' * 1.0 |> collect, times; order=2), false)
+    shooting = Shooting(language, recording(collect(sin.(times)'), times; order=2), false)
     point = load_system!(is_fitted, shooting.flow, system(:(-2.3 * x1 - 0.4 * x2)))
     @test shoot!(shooting, point, Course([sin.(times)'; cos.(times)'], fill(1e-14, 4, 1), falses(1, 300)))
     for node in (2, 257, 258, 300)
-        @test shooting.kalman.transitions[:, :, node]' ≈ exp([0 1; -2.3 -0.4] * (times[node] - times[node - 1])) rtol = 1e-6
+        expected = exp([0 1; -2.3 -0.4] * (times[node] - times[node - 1]))
+        @test shooting.kalman.transitions[:, :, node]' ≈ expected rtol = 1e-6
     end
 end
 

@@ -27,10 +27,10 @@ import ..Optimize: each_block, is_sum_of_squares, loss_at!, optimize_scalars
 import ..Inference: assess, equation_price
 import ..Search: is_audited, is_flawless
 
-export Course, DynamicsSettings, Fit, Kalman, MOST_STIFFNESS, Recording, Shooting, StateNoise, Trajectories, dimension
-export disturbance_freedom, disturbance_rates, filter_nodes!, fit!, inputs_at, is_first, is_fitted, linearized
-export lone_state, loosen!, node_count, noise_at, pieces_of, reserve!, snapped, state_count, state_noises, system_nats
-export system_price, system_problem, system_rules, unsmoothed, variables_along, with_shooting
+export Course, DynamicsSettings, Effort, Fit, Kalman, MOST_STIFFNESS, Recording, Shooting, StateNoise, Trajectories
+export dimension, disturbance_freedom, disturbance_rates, filter_nodes!, fit!, inputs_at, is_first, is_fitted
+export linearized, lone_state, loosen!, node_count, noise_at, pieces_of, reserve!, snapped, state_count, state_noises
+export system_nats, system_price, system_problem, system_rules, unsmoothed, variables_along, with_shooting
 
 include("settings.jl")
 include("recording.jl")

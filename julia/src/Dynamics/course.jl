@@ -37,11 +37,21 @@ end
 
 "Let a usual step disturb a state by at least this share of its noise."
 function loosen!(course::Course, recording::Recording, state::Int, share::Float64)
-    (; known_variances), usual_step = recording, sum(recording.steps) / node_count(recording)
+    (; known_variances) = recording
     unit = known_variances === nothing ? 1.0 : sum(filter(!isnan, known_variances[state, :])) / recording.counts[state]
-    least = course.variances[NOISES, state] .* (share * unit / usual_step^(2recording.order - 1))
+    least = course.variances[NOISES, state] .* (share * unit / usual_step(recording)^(2recording.order - 1))
     course.variances[DISTURBANCES, state] = max.(course.variances[DISTURBANCES, state], least)
     return course
+end
+
+"The course with next to no disturbance, and with noise in its place."
+function calmed(recording::Recording, course::Course)
+    (; variances) = result = copy(course)
+    if recording.known_variances === nothing
+        variances[NOISES, :] .+= 3usual_step(recording)^(2recording.order - 1) .* variances[DISTURBANCES, :]
+    end
+    variances[DISTURBANCES, :] .*= 1e-4
+    return result
 end
 
 "Tell the filter how far the values are from the course, and how far they may be. An outlier may be anywhere."

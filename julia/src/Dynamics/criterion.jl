@@ -98,11 +98,12 @@ end
 function fit_from_start!(
     shooting::Shooting, criterion::Trajectories, language::Language, stage::Stage, tree::Tree, moves_constants::Bool
 )
-    stage === criterion.ranking && return fit!(shooting, tree, stage.start; rounds=25, tolerance=0.05, moves_constants)
+    effort = Effort(; rounds=25, tolerance=0.05, moves_constants)
+    stage === criterion.ranking && return fit!(shooting, tree, stage.start, effort)
     rehearsal = first(scored_fit(criterion, language, criterion.ranking, tree))
     rehearsal === nothing && return nothing
     start = Course(stage.start.path, rehearsal.course.variances, stage.start.outliers)
-    return fit!(shooting, tree, start; rounds=5, tolerance=0.3, moves_constants)
+    return descend!(shooting, tree, start, Effort(; rounds=5, tolerance=0.3, moves_constants), Inf)
 end
 
 function unguarded_score(scorer::Scorer{Float64,Trajectories}, tree::Tree, ::Float64)

@@ -38,12 +38,39 @@ is_all_fine(recording::Recording, fit::Fit) = all(state -> fine_gain(recording, 
 
 "The description length of a fitted system."
 function system_nats(problem::Problem, recording::Recording, fit::Fit)
-    total = sum(fit.nats) + system_price(problem, fit.tree)
+    total = sum(fit.nats)
     for (state, count) in enumerate(recording.counts)
         total += fine_gain(recording, fit, state) * max(1 - INDEPENDENT_ERRORS / count, 0)
     end
     costs = min.(fit.precision_costs, MOST_PRECISION_COST)
-    return total + precision_price(tuned(Prices, problem), costs, sum(recording.counts))
+    price = system_price(problem, fit.tree) + precision_price(tuned(Prices, problem), costs, sum(recording.counts))
+    return total + (price - transfer_credit(problem, fit.tree, costs)) * (1 + doubt_of(problem, fit))
+end
+
+function doubt_of(problem::Problem, fit::Fit)
+    (; doubt, doubted_freedoms), states = tuned(DynamicsSettings, problem), eachindex(fit.nats)
+    least, half = doubted_freedoms
+    excess = max(sum(state -> disturbance_freedom(fit.freedoms, state), states) / length(states) - least, 0)
+    return doubt * excess / (excess + half - least)
+end
+
+"""
+What one state loses, another often gains. So a term whose coefficient matches, but for its sign, that of the same term
+in an earlier equation need not pay for its digits again.
+"""
+function transfer_credit(problem::Problem, tree::Tree, costs::Vector{Float64})
+    sizes, earlier, total = abs.(real_value.(filter(is_fitted, tree))), Term[], 0.0
+    for formula in formulas_of(problem, tree)
+        for t in formula, twin in earlier
+            place = findlast(==(abs(t.coefficient)), sizes)
+            is_pair = !is_constant(t) && t.coefficient * twin.coefficient < 0
+            place !== nothing && is_pair && factors_key(t, false) == factors_key(twin, false) || continue
+            errors = (1 + twin.coefficient / t.coefficient) * exp(costs[place])
+            total += max(tuned(DynamicsSettings, problem).transfer_refund * costs[place] - errors^2 / 2, 0)
+        end
+        append!(earlier, formula)
+    end
+    return total
 end
 
 function equation_price(criterion::Trajectories, job::Job, tree::Tree, ::Float64, rows::Int)
@@ -62,6 +89,8 @@ end
 "Whether a system follows the recording to within about the least noise, which no other can much improve on."
 function is_flawless(criterion::Trajectories, search::SearchState, member::Member)
     (; recording), (; language) = criterion.ranking, search.problem
+    # A long system may be a close likeness of a shorter one.
+    search.steps - search.improved_at >= length(member.tree) ÷ 2state_count(recording) || return false
     fit = first(scored_fit(criterion, language, criterion.ranking, member.tree))
     is_close(state) = fine_gain(recording, fit, state) > recording.counts[state] * log(SOLVER_ERROR / 30LEAST_NOISE)
     return fit !== nothing && all(is_close, 1:state_count(recording))

@@ -148,8 +148,8 @@ function advance!(flow::Flow, sizes::Vector{Float64}, fineness::Float64, most_st
     reach <= most_stiffness || return false
     flow.stiffness = max(flow.stiffness, reach)
     # A rate that reads only inputs is not stiff, and yet it changes within a step.
-    fine = min(max(reach, 0.3) / fineness, MOST_FINE_SUBSTEPS, 4 / fineness)
-    wanted = max(fine, reach / STABLE_STIFFNESS)
+    fine = min(clamp(reach, input_count(recording) > 0 ? 0.3 : 0.0, 4.0) / fineness, MOST_FINE_SUBSTEPS)
+    wanted = max(fine, reach / STABLE_STIFFNESS, 1.0)
     count, substeps = ceil(Int, wanted), Slice(flow.substeps, 0)
     foreach(row -> substeps[row] = recording.steps[nodes[row]] / count, 1:rows)
     for done in 0:(count - 1)

@@ -33,6 +33,7 @@ node_count(recording::Recording) = length(recording.steps)
 input_count(recording::Recording) = size(recording.cubics, 1) ÷ 4
 dimension(recording::Recording) = recording.order * state_count(recording)
 is_first(recording::Recording, node::Int) = node == 1 || @inbounds recording.steps[node - 1] == 0
+usual_step(recording::Recording) = sum(recording.steps) / node_count(recording)
 
 function pieces_of(recording::Recording)
     lasts = findall(iszero, recording.steps)

@@ -38,12 +38,12 @@ function component_sizes(recording::Recording, course::Course)
     end
 end
 
-"The stiffness of a substep whose error is lost in the noise. That error goes as its fourth power."
+"The stiffness of a substep whose error is lost in the states' usual noise. That error goes as its fourth power."
 function fineness(kalman::Kalman)
     (; recording, noises, disturbances) = kalman
     noise(state) = sum(node -> noises[state, node] + disturbances[state, node], 1:node_count(recording))
-    least = minimum(state -> noise(state) / recording.spreads[state]^2, 1:state_count(recording)) / size(noises, 2)
-    return clamp(3least^(1 / 8), 0.04, 1.2)
+    log_noise(state) = log(noise(state) / node_count(recording) / recording.spreads[state]^2)
+    return clamp(3exp(sum(log_noise, 1:state_count(recording)) / 8state_count(recording)), 0.04, 1.2)
 end
 
 "Shoot from every node of the course, and filter. False if the system has no value somewhere, or is too stiff."
@@ -100,18 +100,34 @@ function with_point(tree::Tree, point::Vector{Float64})
     return result
 end
 
-"""
-Fit a system from the course `start`, by turns with its noise. The result is a `Fit`, or `nothing` if there is none
-or it has no hope of `bar` nats. Round constants stay as they are, and so do all unless it `moves_constants`.
-"""
-function fit!(
-    shooting::Shooting, tree::Tree, start::Course;
-    rounds::Int, tolerance::Float64, bar::Float64=Inf, moves_constants::Bool=true,
-    most_stiffness::Float64=MOST_STIFFNESS, deadline::Deadline=NO_DEADLINE,
-)
-    (; kalman), point, course = shooting, load_system!(is_fitted, shooting.flow, tree), copy(start)
+"A fit ends after so many `rounds`, or one that gains fewer nats than the `tolerance`."
+Base.@kwdef struct Effort
+    rounds::Int
+    tolerance::Float64
+    "Round constants stay as they are in any case."
+    moves_constants::Bool = true
+    most_stiffness::Float64 = MOST_STIFFNESS
+    deadline::Deadline = NO_DEADLINE
+end
+
+"Up to this freedom, a disturbance may stand for what noise would explain better."
+const DOUBTFUL_FREEDOM = 30.0
+
+"Fit a system from the course `start`. It gives a `Fit`, or `nothing` if there is none or no hope of `bar` nats."
+function fit!(shooting::Shooting, tree::Tree, start::Course, effort::Effort, bar::Float64=Inf)
+    fit = descend!(shooting, tree, start, effort, bar)
+    fit === nothing && return nothing
+    1 < maximum(state -> disturbance_freedom(fit.freedoms, state), eachindex(fit.nats)) < DOUBTFUL_FREEDOM || return fit
+    calm = descend!(shooting, fit.tree, calmed(shooting.flow.recording, fit.course), effort, sum(fit.nats))
+    return calm !== nothing && sum(calm.nats) < sum(fit.nats) ? calm : fit
+end
+
+"Improve the constants, the noise and the course by turns."
+function descend!(shooting::Shooting, tree::Tree, start::Course, effort::Effort, bar::Float64)
+    (; kalman), (; rounds, tolerance, moves_constants, most_stiffness, deadline) = shooting, effort
+    point, course = load_system!(is_fitted, shooting.flow, tree), copy(start)
     fit, earlier, caution, slack = nothing, point, 1.0, 3 + 0.02length(kalman.misses)
-    for round in 1:rounds
+    for _ in 1:rounds
         step = shoot!(shooting, point, course, most_stiffness) ? constant_step!(shooting, point, caution) : nothing
         least = fit === nothing ? Inf : sum(fit.nats)
         if step !== nothing

@@ -35,19 +35,20 @@ function spline_course(language::Language, lone::Recording, noise::NoisePrior)
     nodes, known = node_count(lone), findall(!isnan, vec(lone.values))
     path = zeros(lone.order, nodes)
     path[1, :] = [lone.values[known[max(searchsortedlast(known, node), 1)]] for node in 1:nodes]
-    units, usual_step = noise_units(lone, 1, noise), sum(lone.steps) / nodes
+    units = noise_units(lone, 1, noise)
     noises, bends = lone.known_variances === nothing ? (0.01units, 1e-4units) : (units, [1e-4lone.spreads[1]^2, 0.0])
-    start = Course(path, reshape([noises; bends ./ usual_step^(2lone.order - 1)], :, 1), falses(1, nodes))
+    start = Course(path, reshape([noises; bends ./ usual_step(lone)^(2lone.order - 1)], :, 1), falses(1, nodes))
     shooting = Shooting(language, lone, noise.robust != NEVER)
-    fit = fit!(shooting, [constant(0.0)], start; rounds=30, tolerance=0.2 + 1e-3nodes)
+    fit = descend!(shooting, [constant(0.0)], start, Effort(; rounds=30, tolerance=0.2 + 1e-3nodes), Inf)
     return fit === nothing ? start : fit.course
 end
 
-"The course through the values themselves, with little noise. A spline takes what it cannot resolve for noise."
+"The course through the values themselves, with little noise. A spline takes what it cannot resolve for errors."
 function unsmoothed(recording::Recording, smoothed::Course)
     course, (; values, feet) = copy(smoothed), recording
     for state in 1:state_count(recording)
-        known = findall(.!isnan.(values[state, :]) .& .!course.outliers[state, :])
+        known = findall(!isnan, values[state, :])
+        course.outliers[state, :] .= false
         course.path[state, known] = values[state, known]
         recording.known_variances === nothing || continue
         most = UNSMOOTHED_NOISE^2 .* [min(recording.spreads[state], 10feet[state])^2, 1.0]

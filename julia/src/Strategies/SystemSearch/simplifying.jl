@@ -6,10 +6,10 @@ end
 
 """
 The system's tree with another equation for one state, or `nothing` if the rules allow none for that formula. Rates
-are read as sums of processes, so brackets are multiplied out unless that takes more constants.
+are read as sums of processes, so brackets are multiplied out unless they hold only variables that share a constant.
 """
 function with_equation(problem::Problem, tree::Tree, state::Int, formula::Sum)
-    ops = operator_set(problem)
+    ops, constants = operator_set(problem), Base.Fix1(count, is_fitted)
     part = legal_tree(problem, state, normalize!(ops, formula))
     for index in reverse(eachindex(formula))
         bracket = findfirst(f -> is_expandable(f) && f.power == 1, formula[index].factors)
@@ -17,7 +17,8 @@ function with_equation(problem::Problem, tree::Tree, state::Int, formula::Sum)
         expanded = clone(formula)
         expand!(expanded, index, expanded[index].factors[bracket])
         longer = legal_tree(problem, state, normalize!(ops, expanded))
-        is_as_simple = longer !== nothing && (part === nothing || count(is_fitted, longer) <= count(is_fitted, part))
+        has_offset = any(is_constant, formula[index].factors[bracket].arguments[1])
+        is_as_simple = longer !== nothing && (part === nothing || has_offset || constants(longer) <= constants(part))
         is_as_simple && length(expanded) > length(formula) && return with_equation(problem, tree, state, expanded)
     end
     return part === nothing ? nothing : spliced(tree, tree_spans(tree)[state], part)
@@ -31,7 +32,8 @@ function fitted(job::Job, shooting::Shooting, tree::Tree, start::Course, bar::Fl
     (; problem) = job
     least_price = isfinite(bar) ? system_price(problem, tree) + count(is_fitted, tree) : 0.0
     most_stiffness = min(max(3stiffness, settings(SystemSettings, job).usual_stiffness), MOST_STIFFNESS)
-    fit = fit!(shooting, tree, start; rounds=12, tolerance=0.2, bar=bar - least_price, most_stiffness, job.deadline)
+    effort = Effort(; rounds=12, tolerance=0.2, most_stiffness, job.deadline)
+    fit = fit!(shooting, tree, start, effort, bar - least_price)
     spend!(job, shooting), spend!(job, 2500.0 * length(tree))
     return fit === nothing ? nothing : Candidate(fit, system_nats(problem, shooting.flow.recording, fit))
 end

@@ -40,8 +40,10 @@ function WeakForm(job::Job, recording::Recording, course::Course, state::Int, li
         is_valid[j] = inner_product(values, values, 2nodes) < 1e200
         is_valid[j] && integrate!(kalman.means, j, values, steps, order)
     end
+    roughness = unresolved_changes(recording, course, (order - 1) * state_count(recording) + state)
     for node in 1:nodes
         noise, disturbance = noise_at(recording, course, state, node)
+        disturbance += roughness[node]^2
         step = is_first(recording, node) ? 1.0 : steps[node - 1]
         kalman.misses[node] = course.outliers[state, node] ? NaN : recording.values[state, node]
         kalman.noises[node], kalman.disturbances[node] = noise, disturbance + share * noise / step^(2order - 2)
@@ -56,6 +58,22 @@ function WeakForm(job::Job, recording::Recording, course::Course, state::Int, li
     kept = findall(is_valid .& (0 .< lengths .< Inf))
     spend!(job, 2tape.work + 8.0 * order * length(whitened))
     return WeakForm(library[kept], whitened[:, kept] ./ lengths[kept]', 1 ./ lengths[kept], whitened[:, end])
+end
+
+"The share of a third difference that Simpson's rule may miss."
+const QUADRATURE_ERROR = 0.05
+
+"For the step to each node, how much of a component's change may be lost where any state bends too sharply to follow."
+function unresolved_changes(recording::Recording, course::Course, component::Int)
+    (; steps, spreads), (; path), nodes = recording, course, node_count(recording)
+    changes = [steps[k] > 0 ? path[component, k + 1] - path[component, k] : 0.0 for k in 1:nodes]
+    slopes, result = diff(path[eachindex(spreads), :]; dims=2) ./ steps[1:(end - 1)]' ./ spreads, zeros(nodes)
+    for k in 2:(nodes - 2)
+        all(>(0), view(steps, (k - 1):(k + 1))) || continue
+        bend = steps[k] * maximum(i -> abs(slopes[i, k - 1] - 2slopes[i, k] + slopes[i, k + 1]), eachindex(spreads))
+        foreach(node -> result[node] = max(result[node], bend), k:(k + 2))
+    end
+    return result .*= QUADRATURE_ERROR * sqrt(sum(abs2, changes) / nodes)
 end
 
 "By Simpson's rule, what a rate with these values at the nodes and midpoints adds to each component on each step."
