@@ -155,9 +155,7 @@ def scale(args: argparse.Namespace) -> None:
         right = sum(
             is_same_form(a, b, states_of(true), path) for a, b in zip(found, true, strict=True)
         )
-        print(
-            f"{points} points: {right} of {len(true)} right, {took:.1f} s, {memory / 1e6:.0f} MB"
-        )
+        print(f"{points} points: {right} of {len(true)} right, {took:.1f} s, {memory / 1e6:.0f} MB")
 
 
 def main() -> None:

@@ -55,5 +55,5 @@ def _new_axes(count: int, title: str) -> Any:
     figure = pyplot.figure(figsize=size, layout="constrained")
     figure.suptitle("\n".join(lines), fontsize="medium", parse_math=False)
     halves = figure.add_gridspec(1, 2, width_ratios=(3, 2))
-    series = np.ravel(halves[0].subgridspec(count, 1).subplots(sharex=True))
+    series = halves[0].subgridspec(count, 1).subplots(sharex=True, squeeze=False)[:, 0]
     return np.array([*series, figure.add_subplot(halves[1], box_aspect=1)])
