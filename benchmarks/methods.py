@@ -168,7 +168,7 @@ def pysr_environment(prefix: Path) -> dict[str, str]:
     }
 
 
-def _pysr_process(prefix: Path | None) -> "subprocess.Popen[str]":
+def _pysr_process(prefix: Path | None) -> subprocess.Popen[str]:
     if prefix is None:
         raise SystemExit("The method pysr needs --pysr-env.")
     return subprocess.Popen(
@@ -181,7 +181,7 @@ def _pysr_process(prefix: Path | None) -> "subprocess.Popen[str]":
 
 
 def _fit_pysr(
-    process: "subprocess.Popen[str]", table: Table, budget: Budget, **overrides: Any
+    process: subprocess.Popen[str], table: Table, budget: Budget, **overrides: Any
 ) -> Fit:
     assert process.stdin and process.stdout
     units = {"X_units": table.X_units, "y_units": table.y_units}

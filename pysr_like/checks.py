@@ -3,11 +3,9 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-T = TypeVar("T")
 
 
 def integer(argument: str, value: Any, low: int = 0, high: float = math.inf) -> int:
@@ -30,7 +28,7 @@ def flag(argument: str, value: Any) -> bool:
     return bool(choice(argument, value, (True, False)))
 
 
-def choice(argument: str, value: T, choices: Collection[Any]) -> T:
+def choice[T](argument: str, value: T, choices: Collection[Any]) -> T:
     if isinstance(value, np.ndarray) or value not in tuple(choices):
         listed = ", ".join(map(repr, choices))
         raise ValueError(f"`{argument}` must be one of {listed}, not {value!r}.")

@@ -29,7 +29,7 @@ class Blanks:
     fills_all: bool = False
 
     @classmethod
-    def none(cls, rows: int, variables: int, outputs: int) -> "Blanks":
+    def none(cls, rows: int, variables: int, outputs: int) -> Blanks:
         kept = np.packbits(np.ones(rows, bool))
         zeros = [0] * outputs
         return cls(rows, kept, [0] * variables, [None] * variables, zeros, zeros, zeros)
@@ -43,7 +43,7 @@ class Blanks:
         """Whether some output was given rows of no weight, for the sake of another."""
         return max(self.left_out) > self.rows - int(self.is_kept.sum())
 
-    def for_output(self, output: int) -> "Blanks":
+    def for_output(self, output: int) -> Blanks:
         own = slice(output, output + 1)
         return replace(
             self,

@@ -29,7 +29,7 @@ class Categories:
 
     labels: list[Label]
 
-    def with_levels_in(self, column: Any) -> "Categories":
+    def with_levels_in(self, column: Any) -> Categories:
         """New levels come last, so that earlier equations keep their meaning."""
         found = dict.fromkeys(map(_label, _factorized(column)[1]))
         new = [label for label in found if label is not None and label not in self._codes]

@@ -22,7 +22,7 @@ class Classes:
     labels: list[Label]
 
     @classmethod
-    def of(cls, y: Any) -> "Classes":
+    def of(cls, y: Any) -> Classes:
         labels = Categories([]).with_levels_in(label_column(y, "y")).labels
         if len({isinstance(label, str) for label in labels}) > 1:
             raise ValueError(
@@ -68,7 +68,7 @@ class Classes:
         return np.hstack([1 - indicators, indicators]) if len(self.labels) == 2 else indicators
 
 
-def label_column(y: Any, argument: str) -> "pd.Series[Any]":
+def label_column(y: Any, argument: str) -> pd.Series[Any]:
     if y is None:
         raise ValueError(
             f"The model requires {argument} to be passed, but the target {argument} is None."

@@ -36,13 +36,13 @@ class Columns:
     categories: list[Categories | None] | None = None
 
     @classmethod
-    def from_plain(cls, saved: dict[str, Any]) -> "Columns":
+    def from_plain(cls, saved: dict[str, Any]) -> Columns:
         clocks = [clock and Clock(**clock) for clock in saved.get("clocks") or ()]
         categories = [levels and Categories(**levels) for levels in saved.get("categories") or ()]
         return replace(cls(**saved), clocks=clocks or None, categories=categories or None)
 
     @classmethod
-    def of(cls, X: Any, width: int, variable_names: Any = None) -> "Columns":
+    def of(cls, X: Any, width: int, variable_names: Any = None) -> Columns:
         labels = _labels(X)
         numbers = list(map(int, labels)) if labels and not _is_named(labels) else None
         if variable_names is not None:
@@ -81,7 +81,7 @@ class Columns:
             raise ValueError(f"`{argument}` names {key!r}, which is no column of `X`. {hint}")
         return self.names.index(key)
 
-    def with_levels_in(self, X: Any, argument: str, convert: Convert) -> "Columns":
+    def with_levels_in(self, X: Any, argument: str, convert: Convert) -> Columns:
         """With the labels that are new in another table added to the categories."""
         if not self.categories:
             return self
@@ -93,7 +93,7 @@ class Columns:
                 categories[position] = levels.with_levels_in(table.iloc[:, 0])
         return replace(self, categories=categories)
 
-    def only_used(self) -> "Columns":
+    def only_used(self) -> Columns:
         numbers = self.numbers and [self.numbers[position] for position in self.used]
         everything = list(range(len(self.used)))
         clocks, categories = self.used_clocks, self.used_categories

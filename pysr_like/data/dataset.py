@@ -21,7 +21,7 @@ class Data:
     # None if the table had no blanks.
     blanks: Blanks | None = None
     # The rows as they were given, if these are smoothed.
-    measured: "Data | None" = None
+    measured: Data | None = None
     # If the rows are rearranged: where each of those before now stands, or -1.
     places: NDArray[Any] | None = None
     # What a system is fitted to. The table then only names its variables.

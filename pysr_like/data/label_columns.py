@@ -67,7 +67,7 @@ class LabelColumns:
         return dict(enumerate(map(bool, entries)))
 
 
-def _looks_like_labels(column: "pd.Series[Any]", wants_numbers: bool) -> bool:
+def _looks_like_labels(column: pd.Series[Any], wants_numbers: bool) -> bool:
     """Text that is refused here is read as numbers, whose error names the cell and the fix."""
     if column.dtype.kind in "biufcmM":
         return False

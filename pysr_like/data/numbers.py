@@ -121,7 +121,7 @@ def _column_by_column(
     return np.array([read(position) for position in range(frame.shape[1])]).T
 
 
-def _column(column: "pd.Series[Any]", where: Callable[[int], str]) -> NDArray[Any]:
+def _column(column: pd.Series[Any], where: Callable[[int], str]) -> NDArray[Any]:
     if column.dtype.kind in "biufc":
         return column.to_numpy(complex if column.dtype.kind == "c" else float, na_value=np.nan)
     rows = np.flatnonzero(column.notna())
@@ -160,7 +160,7 @@ def _cell(cell: Any, column: NDArray[Any], where: Callable[[int], str], row: int
         )
     try:
         return complex(cell)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError(f"{where(row)} is {cell!r:.60}, which no float can hold.") from None
     except TypeError:
         raise TypeError(

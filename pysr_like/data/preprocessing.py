@@ -5,6 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from sklearn.ensemble import ExtraTreesRegressor
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.gaussian_process import GaussianProcessRegressor
+lazy from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 FOREST_ROWS = 5_000
 # A Gaussian process takes cubic time: its kernel is fitted on fewer rows than it smooths.
@@ -16,8 +20,6 @@ def select_features(
     X: NDArray[Any], y: NDArray[Any], weights: NDArray[Any] | None, k: int, seed: int
 ) -> NDArray[np.bool_]:
     """Mark the `k` columns that a forest of random trees finds most useful."""
-    from sklearn.ensemble import ExtraTreesRegressor
-
     shares = None if weights is None else weights.mean(axis=1)
     rows = _some_rows(len(X), FOREST_ROWS, seed, shares)
     forest = ExtraTreesRegressor(n_estimators=50, min_samples_leaf=3, random_state=seed)
@@ -34,10 +36,6 @@ def select_features(
 
 def denoise(X: NDArray[Any], y: NDArray[Any], at: NDArray[Any], seed: int) -> NDArray[Any]:
     """Give the mean, at the rows `at`, of a Gaussian process fitted to one output."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.gaussian_process import GaussianProcessRegressor
-    from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
-
     if len(X) > SMOOTHED_ROWS:
         raise ValueError(
             f"`denoise` takes at most {SMOOTHED_ROWS:,} rows, and `X` has {len(X):,}. "

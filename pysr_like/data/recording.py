@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+lazy from scipy.interpolate import CubicSpline, PPoly
 
 from .trajectories import Floats, Trajectory
 
@@ -33,7 +34,7 @@ class Recording:
     @classmethod
     def of(
         cls, trajectories: Sequence[Trajectory], names: Sequence[str], reads_time: bool
-    ) -> "Recording":
+    ) -> Recording:
         _check_size(trajectories)
         offsets = np.cumsum([0, *(len(own.times) for own in trajectories)])
         pieces = [
@@ -49,8 +50,6 @@ class Recording:
 
 def control_curve(times: Floats, values: Floats) -> Any:
     """An input between its samples: held if it mostly stands still, and otherwise a spline."""
-    from scipy.interpolate import CubicSpline, PPoly
-
     is_known = ~np.isnan(values)
     if not is_known.any():
         raise ValueError("A column of `u` is blank in every row of a trajectory. Drop it.")

@@ -67,7 +67,7 @@ class Clock:
     def __str__(self) -> str:
         return f"{self.unit} since {self.since}" if self.since else self.unit
 
-    def in_unit(self, unit: Any, name: str) -> "Clock":
+    def in_unit(self, unit: Any, name: str) -> Clock:
         """With the unit that `X_units` gives for the column `name`."""
         if unit == self.unit:
             return self

@@ -56,11 +56,12 @@ def read_trajectories(
     """By the `layout` of an earlier fit, or else by a new one."""
     count = len(X) if is_several(X) else None
     tables, given_times = zip(
-        *map(_with_times, X if count else [X], _for_each(t, count, "t", 1)), strict=True
+        *map(_with_times, X if count else [X], _for_each(t, count, "t", 1), strict=True),
+        strict=True,
     )
     clock = layout.clock if layout else _clock_of(given_times, t_units)
     times = [read_times(given, clock, _named("t", i, count)) for i, given in enumerate(given_times)]
-    controls = list(map(_sampled, _for_each(u, count, "u", 1), times))
+    controls = list(map(_sampled, _for_each(u, count, "u", 1), times, strict=True))
     layout = layout or _layout_of(tables[0], controls[0], variable_names, clock)
     found = []
     for i, errors in enumerate(_for_each(sigma, count, "sigma", 2)):

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pint
 
 from .unit_spellings import spell_out
 
@@ -53,7 +54,7 @@ class Units:
     y: tuple[Unit | None, ...]
 
     @classmethod
-    def parse(cls, X_units: Any, y_units: Any, n_features: int, n_outputs: int) -> "Units | None":
+    def parse(cls, X_units: Any, y_units: Any, n_features: int, n_outputs: int) -> Units | None:
         """Read the arguments of ``fit``. Without ``X_units``, inputs are dimensionless."""
         if X_units is None and y_units is None:
             return None
@@ -62,17 +63,17 @@ class Units:
         return cls(tuple(unit or {} for unit in X), tuple(y))
 
     @classmethod
-    def saved(cls, X_units: Any, y_units: Any, n_features: int, n_outputs: int) -> "Units | None":
+    def saved(cls, X_units: Any, y_units: Any, n_features: int, n_outputs: int) -> Units | None:
         """A model saved with a spelling that is now refused opens without its units."""
         try:
             return cls.parse(X_units, y_units, n_features, n_outputs)
         except ValueError:
             return None
 
-    def select(self, columns: Sequence[int]) -> "Units":
+    def select(self, columns: Sequence[int]) -> Units:
         return replace(self, X=tuple(self.X[column] for column in columns))
 
-    def for_output(self, output: int) -> "Units":
+    def for_output(self, output: int) -> Units:
         return replace(self, y=(self.y[output],))
 
     @property
@@ -226,8 +227,6 @@ def _unit_names() -> frozenset[str]:
 
 @cache
 def _registry() -> Any:
-    import pint
-
     registry: Any = pint.UnitRegistry()
     for definition in _DEFINITIONS:
         registry.define(definition)

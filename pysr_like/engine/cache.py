@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
+lazy import filelock
 
 from .errors import EngineError
 from .notices import announce
@@ -31,8 +32,6 @@ def caches() -> list[Path]:
 @contextlib.contextmanager
 def locked(name: str) -> Iterator[Path]:
     """The cache to write to, once no other process holds the lock of this name."""
-    import filelock
-
     cache = caches()[0]
     if cache != CACHE:
         announce(f"{CACHE} is read-only, so set-up goes to {cache}; XDG_CACHE_HOME moves it")

@@ -12,6 +12,7 @@ from types import FunctionType
 from typing import Any
 
 import numpy as np
+lazy import joblib
 
 from .dependencies import Link
 from .journalling import session
@@ -106,8 +107,6 @@ def _hashes(function: FunctionType) -> dict[str, str]:
 
 def _hash(value: Any) -> str:
     """Unlike its pickle, this is the same for a value that has been to another process."""
-    import joblib
-
     return str(joblib.hash(value))
 
 

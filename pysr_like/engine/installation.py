@@ -1,7 +1,5 @@
 """Finds or installs Julia and PythonCall, compiles our Julia packages, and remembers both."""
 
-from __future__ import annotations
-
 import dataclasses
 import importlib.util
 import json
@@ -9,6 +7,10 @@ import os
 import platform
 import sys
 from pathlib import Path
+lazy from concurrent.futures import ThreadPoolExecutor, wait
+
+lazy from joblib import cpu_count
+lazy from tqdm import tqdm
 
 from . import versions, without_registry
 from .cache import caches, cpu_type, key_of, locked
@@ -118,7 +120,7 @@ def _installed(name: str, again: bool) -> Installation:
 def _read(record: Path) -> Installation | None:
     try:
         found = Installation(**json.loads(record.read_text()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return None
     return found if found.exists() else None
 
@@ -180,11 +182,6 @@ def _ensure_compiled(name: str, found: Installation, again: bool) -> None:
 
 
 def _compile(found: Installation, depot: Path) -> None:
-    from concurrent.futures import ThreadPoolExecutor, wait
-
-    from joblib import cpu_count
-    from tqdm import tqdm
-
     commands = {
         "compile the search": [
             found.executable,

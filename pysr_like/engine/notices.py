@@ -4,11 +4,11 @@ import contextlib
 import sys
 import time
 
+lazy from tqdm import tqdm
+
 
 def announce(text: str) -> None:
     """A line on standard error, above any progress bar. A closed stream must not end a fit."""
-    from tqdm import tqdm
-
     if sys.stderr:
         with contextlib.suppress(OSError, ValueError):
             tqdm.write(f"pysr_like: {text}", file=sys.stderr)

@@ -7,6 +7,8 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 
+lazy import joblib
+
 from .errors import EngineError, JuliaError
 from .journalling import Excerpt, can_replay, fitness, is_on_the_way, replay
 from .process import Engine
@@ -35,8 +37,6 @@ def default_threads() -> int:
     for name in ("PYTHON_JULIACALL_THREADS", "JULIA_NUM_THREADS"):
         if threads := _count_in(name):
             return threads
-    import joblib
-
     cores = joblib.cpu_count()
     return min(cores, _THREAD_CAP or cores)
 

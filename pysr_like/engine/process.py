@@ -14,6 +14,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+lazy import psutil
+
 from ..paths import working_folder
 from . import wire
 from .console import Console, reserve_standard_descriptors
@@ -72,8 +74,6 @@ class Engine:
 
     def memory(self) -> int:
         """Bytes resident."""
-        import psutil
-
         try:
             return psutil.Process(self.pid).memory_info().rss
         except psutil.NoSuchProcess:
@@ -146,7 +146,7 @@ class Engine:
             raise EngineLost("The engine has ended.")
         try:
             yield
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             explain = lost if self._machine_memory else never_started
             raise explain(how_it_ended(self._process.wait()), self._last_words()) from None
         except BaseException:

@@ -1,7 +1,5 @@
 """`jl`: Julia's `Main`, as juliacall offers it, though Julia runs in another process."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -71,7 +71,7 @@ class PythonLoss:
 def accepts(function: Callable[..., Any], count: int) -> bool:
     try:
         inspect.signature(function).bind(*range(count))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return True
 

@@ -5,7 +5,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from functools import partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, MethodType, ModuleType
 from typing import Any
 
 from .journalling import names_in
@@ -59,7 +59,7 @@ def _attributes_of_names(steps: list[dis.Instruction]) -> Iterator[str]:
     """Any object may be `jl`, but `dataset.X` is far likelier to be a field of an argument."""
     owner = ""
     for step in steps:
-        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and owner != "argument":
+        if step.opname == "LOAD_ATTR" and owner != "argument":
             yield step.argval
         if step.opname != "EXTENDED_ARG":
             is_local = step.opname.startswith("LOAD_FAST") and "jl" not in str(step.argval)
@@ -73,6 +73,7 @@ def _words(values: Any) -> set[str]:
 
 def _variables(function: FunctionType, words: set[str]) -> list[Any]:
     found = [function.__globals__[word] for word in words if word in function.__globals__]
+    found = [value.resolve() if isinstance(value, LazyImportType) else value for value in found]
     for cell in function.__closure__ or ():
         try:
             found.append(cell.cell_contents)

@@ -3,7 +3,7 @@
 julia/bridge/src/sources reads the description, steps/ the task, and wire/proxy.jl the recipes.
 """
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, Required, TypedDict
 
 # A postfix list of nodes: see equations/tree.py.
 PlainTree = list[Any]
@@ -32,7 +32,7 @@ class Recipe(TypedDict, total=False):
     kind: str
     id: str
     value: Any
-    operands: list["Recipe"]
+    operands: list[Recipe]
     # The names in `Main` that a pickled value refers to.
     names: list[str]
     # Of an entry of the journal. Those of version 0.2 have none.
@@ -40,7 +40,7 @@ class Recipe(TypedDict, total=False):
     # The generator's state before an entry that drew random numbers.
     random: Any
     # The entries that a pickled handle rests on.
-    needs: list["Recipe"]
+    needs: list[Recipe]
 
 
 class OperatorSource(TypedDict):
@@ -88,15 +88,12 @@ class Language(TypedDict):
     journal: list[Recipe]
 
 
-class _Loss(TypedDict):
+class Loss(TypedDict):
     argument: str
     # None for a Python function, which is the description's `python_loss`.
     source: str | None
-
-
-class Loss(_Loss, total=False):
     # The names in `Main` that the Python function refers to.
-    names: list[str]
+    names: NotRequired[list[str]]
 
 
 def is_objective(loss: Loss | None) -> bool:
@@ -120,18 +117,15 @@ class Rules(TypedDict):
     levels: list[int]
 
 
-class _Search(TypedDict):
+class Search(TypedDict):
     islands: int
     effort: float
     tune_constants: bool
     batch_size: int | None
     batch_objective: bool
     nonnegative: bool
-
-
-class Search(_Search, total=False):
     # For benchmarks: new values for fields of the strategies' settings, by name.
-    tuning: dict[str, Any]
+    tuning: NotRequired[dict[str, Any]]
 
 
 class Dimensions(TypedDict):
@@ -142,17 +136,14 @@ class Dimensions(TypedDict):
     dimensionless_constants: bool
 
 
-class _NoisePrior(TypedDict):
+class NoisePrior(TypedDict):
+    """None leaves it to the data. `absolute` says that the weights are true inverse variances."""
+
     relative: bool | None
     robust: bool | None
     absolute: bool
-
-
-class NoisePrior(_NoisePrior, total=False):
-    """None leaves it to the data. `absolute` says that the weights are true inverse variances."""
-
     # For targets that are classes or counts.
-    family: Family
+    family: NotRequired[Family]
 
 
 class Requirement(TypedDict):
@@ -225,7 +216,7 @@ class Cooked(TypedDict, total=False):
     """The reply to `jl`: a copied value, a tuple of such, a value `kept` there, or an error."""
 
     plain: Any
-    tuple: list["Cooked"]
+    tuple: list[Cooked]
     kept: Literal[True]
     error: str
     effects: Any
@@ -260,15 +251,12 @@ class StateNoise(Scatter):
     outliers: list[int]
 
 
-class _Row(TypedDict):
-    tree: PlainTree
-    complexity: int
-    loss: float
-
-
-class Row(_Row, total=False):
+class Row(TypedDict, total=False):
     """One equation of a front. The optional figures need the data, so a CSV file has none."""
 
+    tree: Required[PlainTree]
+    complexity: Required[int]
+    loss: Required[float]
     validation_loss: float
     units: UnitExponents
     # Under a loss that measures a fit to numbers, and with known errors.
@@ -356,15 +344,12 @@ class Task(TypedDict):
     seed: int
 
 
-class _Report(TypedDict):
-    iterations: float
-    evaluations: int
-    finished: bool
-
-
-class Report(_Report, total=False):
+class Report(TypedDict, total=False):
     """The reply to `step`. Equations come only if they have changed, and without figures."""
 
+    iterations: Required[float]
+    evaluations: Required[int]
+    finished: Required[bool]
     front: list[Row]
     # In its place on a large table: equations with the losses of a sample.
     leaders: list[Row]

@@ -4,16 +4,18 @@ A message is its length in 8 little-endian bytes, that many bytes of MessagePack
 column-major contents of each array it mentions. julia/bridge/src/wire is the other end.
 """
 
-from __future__ import annotations
-
+import copyreg
 import itertools
 import struct
 from collections.abc import Iterator
 from io import BufferedIOBase
+from operator import itemgetter
+from types import LazyImportType
 from typing import Any
 
 import msgpack
 import numpy as np
+lazy import cloudpickle
 
 _ARRAY, _COMPLEX, _INTEGER = 1, 2, 3
 
@@ -26,9 +28,11 @@ class Pickled(bytes):
 
     @classmethod
     def of(cls, value: object) -> Pickled:
-        import cloudpickle
-
         return cls(cloudpickle.dumps(value))
+
+
+# A function's globals may hold imports that have not run yet, which cloudpickle does not know.
+copyreg.pickle(LazyImportType, lambda pending: (itemgetter(0), ([pending.resolve()],)))
 
 
 def pack(value: Any) -> Iterator[bytes | memoryview]:

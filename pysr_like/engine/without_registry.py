@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+lazy from importlib import metadata
 
 from . import versions
 from .commands import run
@@ -34,9 +35,7 @@ def get_julia(caches: list[Path]) -> str:
 
 def get_pythoncall(caches: list[Path]) -> Path:
     """A folder with PythonCall in it, taken from the source distribution of our juliacall."""
-    from importlib.metadata import version
-
-    wanted = version("juliacall")
+    wanted = metadata.version("juliacall")
     return _made_once(caches, f"pythoncall-{wanted}", lambda to: _download_pythoncall(wanted, to))
 
 
@@ -81,17 +80,8 @@ def _install_julia(prefix: Path) -> None:
 
 
 def _download_pythoncall(version: str, folder: Path) -> None:
-    import tarfile
-
     announce(f"downloading PythonCall {version} from PyPI")
     pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--no-binary", "juliacall"]
     run("download PythonCall with pip", *pip, "--dest", folder, f"juliacall=={version}")
-    # `extractall` is safe only with a filter, which Python lacks before 3.10.12 and 3.11.4.
-    with tarfile.open(folder / f"juliacall-{version}.tar.gz") as archive:
-        for member in archive:
-            parts = Path(member.name).parts[1:]
-            if member.isfile() and ".." not in parts:
-                file, contents = folder.joinpath("PythonCall", *parts), archive.extractfile(member)
-                assert contents
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(contents.read())
+    shutil.unpack_archive(folder / f"juliacall-{version}.tar.gz", folder, filter="data")
+    (folder / f"juliacall-{version}").rename(folder / "PythonCall")

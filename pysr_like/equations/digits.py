@@ -19,7 +19,7 @@ def written(equation: Equation, row: Row) -> str:
     if not equation.vocabulary.is_numeric:
         return equation.text()
     if "constant_digits" in row:
-        texts = map(number_text, equation.constants, row["constant_digits"])
+        texts = map(number_text, equation.constants, row["constant_digits"], strict=True)
         return display(equation, list(texts))
     return rounded(equation, _digits(equation, row))
 

@@ -21,7 +21,7 @@ class _Factor:
     # Whether it needs no brackets as the base or the exponent of a power.
     is_atom: bool = True
     # For a logarithm, its argument.
-    logarithm_of: "_Sum | None" = None
+    logarithm_of: _Sum | None = None
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class _Term:
     below: tuple[_Factor, ...] = ()
     is_negative: bool = False
 
-    def negated(self) -> "_Term":
+    def negated(self) -> _Term:
         return _Term(self.above, self.below, not self.is_negative)
 
     def __str__(self) -> str:

@@ -18,6 +18,9 @@ from .program import Program, compile_tree
 from .text import argument_name, format_tree
 from .tree import ByLevel, Node, Tree, constant_nodes, constant_places, split_forest
 from .vocabulary import Vocabulary
+lazy from ..export.jax_export import to_jax
+lazy from ..export.symbolic import mapped_functions, to_sympy
+lazy from ..export.torch_export import EquationModule
 
 
 class Equation:
@@ -69,7 +72,7 @@ class Equation:
             values[place] = constant.pooled + offsets
         return values
 
-    def with_constants(self, values: Iterable[Any]) -> "Equation":
+    def with_constants(self, values: Iterable[Any]) -> Equation:
         """Takes `constants` or `values`. A new pooled value moves all its levels."""
         given = list(values)
 
@@ -162,24 +165,16 @@ class Equation:
     def _numpy_functions(self) -> Mapping[str, Formula]:
         if not self.program.opaque:
             return {}
-        from ..export.symbolic import mapped_functions
-
         return mapped_functions(self.program, self.vocabulary, "numpy", {})
 
     def sympy(self) -> Any:
-        from ..export.symbolic import to_sympy
-
         self._require_formula()
         return to_sympy(self.tree, self.values, self.vocabulary)
 
     def pytorch(self) -> Any:
-        from ..export.torch_export import EquationModule
-
         return EquationModule(self.text(), self.program, self.values, self.vocabulary)
 
     def jax(self) -> dict[str, Any]:
-        from ..export.jax_export import to_jax
-
         return to_jax(self.program, self.values, self.vocabulary)
 
     def _require_formula(self) -> None:
@@ -195,7 +190,7 @@ class Equation:
 def _columns(X: Any, vocabulary: Vocabulary, variables: list[int]) -> dict[int, NDArray[Any]]:
     """One array for each of the `variables`, found as `predict` finds it. A blank becomes NaN."""
 
-    def convert(table: Any, argument: str) -> "NDArray[Any]":  # Quoted, or each call builds it.
+    def convert(table: Any, argument: str) -> NDArray[Any]:  # Quoted, or each call builds it.
         if not vocabulary.is_numeric:
             return cell_table(table, argument)
         numbers = as_numbers(table, argument)

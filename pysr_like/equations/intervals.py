@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
+lazy from scipy.stats import nbinom
 
 from ..data.categories import UNSEEN
 from .equation import Equation
@@ -59,8 +60,6 @@ def count_interval(
     front: Front, position: int, X: Floats, level: float, exposure: Floats
 ) -> Floats:
     """Those of a negative binomial count, which scatters as the fit's did about an unsure mean."""
-    from scipy.stats import nbinom
-
     equation, row = front.equation(position), front.row(position)
     rates = equation.on_table(X).astype(float)
     means = np.maximum(exposure * rates, np.finfo(float).tiny)

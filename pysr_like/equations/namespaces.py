@@ -5,6 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
+lazy import jax.numpy as jnp
+lazy import torch
+lazy from jax.scipy import special as jax_special
+lazy from scipy import special
 
 
 class Namespace:
@@ -31,23 +35,16 @@ def _index(values: Any) -> Any:
 
 
 def numpy_namespace(dtype: DTypeLike) -> Namespace:
-    from scipy import special
-
     functions = {name: getattr(special, name) for name in _SPECIAL}
     return Namespace(np, lambda value: np.asarray(value, dtype), index=_index, **functions)
 
 
 def jax_namespace(dtype: Any) -> Namespace:
-    import jax.numpy as jnp
-    from jax.scipy import special
-
-    functions = {name: getattr(special, name) for name in _SPECIAL}
+    functions = {name: getattr(jax_special, name) for name in _SPECIAL}
     return Namespace(jnp, lambda value: jnp.asarray(value, dtype), index=_index, **functions)
 
 
 def torch_namespace(dtype: Any, device: Any) -> Namespace:
-    import torch
-
     def number(value: Any) -> Any:
         return torch.as_tensor(value, dtype=dtype, device=device)
 

@@ -25,7 +25,7 @@ class NoiseModel:
     is_absolute: bool
 
     @classmethod
-    def of(cls, description: Description, found: Noise | None) -> "NoiseModel | None":
+    def of(cls, description: Description, found: Noise | None) -> NoiseModel | None:
         prior = description.get("noise")
         # Each row of a front of systems has a noise of its own.
         if prior is None or found is None or description.get("dynamics"):

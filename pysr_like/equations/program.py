@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from .namespaces import Namespace
 from .operators import BUILTINS, LOOK_UP, Formula, Operator, is_builtin
-from .tree import ByLevel, Node, Tree, Value, constant_places, fold, split_forest
+from .tree import ByLevel, Node, Tree, constant_places, fold, split_forest
 from .vocabulary import Vocabulary
 
 
@@ -53,7 +53,7 @@ class Program:
         """The one by whose levels a constant varies."""
         return int(self.steps[step.arguments[0]].subject)
 
-    def run(
+    def run[Value](
         self, compute: Callable[[Step, list[Value]], Value], keep_all: bool = False
     ) -> dict[int, Value]:
         """The values of the checked steps, given how to compute a step from its arguments.

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.integrate import LSODA
 
 from .equation import Equation
 from .namespaces import numpy_namespace
@@ -50,8 +51,6 @@ class System(Equation):
 
         A `start` that is longer than the system holds the states and then their rates.
         """
-        from scipy.integrate import LSODA
-
         rates, count = list(map(_rate_of, self.parts)), len(self.parts)
 
         def slopes(time: float, state: Floats) -> list[Any]:

@@ -60,7 +60,7 @@ def indexed_name(name: str, node: Node, vocabulary: Vocabulary) -> str:
 def join_roots(roots: list[str], vocabulary: Vocabulary) -> str:
     """The text of one tree, of a system's equations, or of a template's holes and parameters."""
     if vocabulary.left_sides:
-        return "; ".join(map("{} = {}".format, vocabulary.left_sides, roots))
+        return "; ".join(map("{} = {}".format, vocabulary.left_sides, roots, strict=True))
     if vocabulary.template is None:
         return roots[0]
     holes, vectors = vocabulary.template.split(roots)

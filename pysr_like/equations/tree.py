@@ -12,15 +12,14 @@ A template's candidate is its trees in a row, then one ``["p", value]`` for each
 
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 Node = Sequence[Any]
 Tree = Sequence[Node]
 Signature = tuple[str, int]
-Value = TypeVar("Value")
 
 
-def fold(
+def fold[Value](
     tree: Tree,
     leaf: Callable[[Node], Value],
     branch: Callable[[str, list[Value]], Value],

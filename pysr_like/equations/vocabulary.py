@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..data.categories import Categories
 from ..data.columns import Columns
-from .tree import Signature, Tree, Value
+from .tree import Signature, Tree
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,9 @@ class Template:
     parameters: Mapping[str, int] = field(default_factory=dict)
     body: Tree | None = None
 
-    def split(self, roots: Sequence[Value]) -> tuple[dict[str, Value], dict[str, list[Value]]]:
+    def split[Value](
+        self, roots: Sequence[Value]
+    ) -> tuple[dict[str, Value], dict[str, list[Value]]]:
         """Share out a candidate's roots among the holes and the parameter vectors."""
         rest = iter(roots)
         holes = {name: next(rest) for name in self.expressions}

@@ -17,6 +17,8 @@ from .new_tables import read_columns, read_filled, variables_of, with_rivals
 from .predicting import predict_every_row
 from .remote import Remote
 from .results import Index, ResultsMixin
+lazy from ..report import fit_plot, plots
+lazy from ..report.calibration_plot import plot_calibration
 
 
 class AnalysisMixin(ResultsMixin):
@@ -87,8 +89,6 @@ class AnalysisMixin(ResultsMixin):
 
     def plot_front(self, index: Index = None, *, ax: Any = None) -> Any:
         """Plot loss against complexity, marking the chosen equation."""
-        from ..report import plots
-
         return self._plot(index, ax, plots.plot_front)
 
     def plot_fit(self, X: Any, y: Any, index: Index = None, *, ax: Any = None) -> Any:
@@ -96,8 +96,6 @@ class AnalysisMixin(ResultsMixin):
 
         For classes, plot how often each was seen against its predicted log-odds.
         """
-        from ..report import fit_plot
-
         if classes := self._fronts() and self._fitted.classes:
             return self._plot_calibration(X, classes.indicators(y, "y"), index, ax)
         if not self._fronts()[0].vocabulary.is_numeric:
@@ -125,8 +123,6 @@ class AnalysisMixin(ResultsMixin):
         return self._plot(index, ax, draw)
 
     def _plot_calibration(self, X: Any, indicators: Any, index: Index, ax: Any) -> Any:
-        from ..report.calibration_plot import plot_calibration
-
         odds = predict_every_row(self._picks(index), self._fitted, X)
         targets = self._fitted.reader.targets(indicators, "y", len(odds))
         pairs = zip(odds.reshape(targets.shape).T, targets.T, strict=True)
@@ -134,8 +130,6 @@ class AnalysisMixin(ResultsMixin):
 
     def plot_tree(self, index: Index = None, *, ax: Any = None) -> Any:
         """Draw the chosen equation as a tree."""
-        from ..report import plots
-
         return self._plot(index, ax, plots.plot_tree)
 
     def _with_units(self, read: Callable[[Front, int], Any]) -> Callable[[Front, int], Any]:

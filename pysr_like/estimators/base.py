@@ -5,7 +5,7 @@ import os
 import warnings
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -37,8 +37,6 @@ OWN_PARAMETERS = {
     "order": "PySRDynamics",
 }
 
-Self = TypeVar("Self", bound="SymbolicEstimator")
-
 
 def constructor(options: type[Options]) -> Any:
     """An `__init__` with the signature of these options, from which scikit-learn reads them."""
@@ -56,7 +54,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
 
     __init__ = constructor(Options)
 
-    def _fit(self: Self, inputs: Inputs, outcome: Outcome) -> Self:
+    def _fit(self, inputs: Inputs, outcome: Outcome) -> Self:
         earlier = (
             getattr(self, "_fitted", None) if checks.flag("warm_start", self.warm_start) else None
         )
@@ -81,7 +79,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
 
     @classmethod
     def from_file(
-        cls: type[Self],
+        cls,
         run_directory: str | os.PathLike[str],
         *,
         n_features_in: int | None = None,
@@ -141,7 +139,7 @@ class SymbolicEstimator(Options, AnalysisMixin, PySRAttributes, BaseEstimator):
 
         return self._adopt(load(run_directory, csv_layout))
 
-    def set_params(self: Self, **parameters: Any) -> Self:
+    def set_params(self, **parameters: Any) -> Self:
         super().set_params(**parameters)
         shapes_exports = any(name.endswith(("_mappings", "_format")) for name in parameters)
         if shapes_exports and hasattr(self, "_fitted"):

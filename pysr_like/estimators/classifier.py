@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
+lazy from scipy.special import log_expit, log_softmax
 
 from ..data.classes import Classes
 from ..options import Options
@@ -64,7 +65,7 @@ class PySRClassifier(ClassifierMixin, SymbolicEstimator, ClassifierOptions):
         X_units: Any = None,
         X_val: Any = None,
         y_val: Any = None,
-    ) -> "PySRClassifier":
+    ) -> PySRClassifier:
         """Search for the log-odds of the labels `y`, which may be text, numbers or truth values.
 
         A `sample_weight` counts as so many rows, while `weights` are only relative. The other
@@ -97,8 +98,6 @@ class PySRClassifier(ClassifierMixin, SymbolicEstimator, ClassifierOptions):
 
     def predict_log_proba(self, X: Any, index: Index = None) -> NDArray[Any]:
         """The logarithms of `predict_proba`."""
-        from scipy.special import log_expit, log_softmax
-
         odds = self.decision_function(X, index).astype(float)
         each = np.column_stack([-odds, odds]) if odds.ndim == 1 else odds
         return np.asarray(log_softmax(log_expit(each), axis=1))

@@ -67,7 +67,7 @@ def compare(
         fits = zip([(OWN_NAME, own), *others], reply["guesses"], strict=True)
         return comparison([Entrant(*given, fit) for given, fit in fits], description, reply)
 
-    return list(map(table, picks, replies))
+    return list(map(table, picks, replies, strict=True))
 
 
 def _named(formulas: Any) -> list[tuple[Any, Any]]:

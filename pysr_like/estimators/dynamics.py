@@ -29,6 +29,7 @@ from .base import SymbolicEstimator, constructor
 from .rates import Rates, layout_of
 from .results import Index
 from .simulating import Simulator, between_samples, explained_share
+lazy from ..report.system_plot import plot_system
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -73,7 +74,7 @@ class PySRDynamics(SymbolicEstimator, DynamicsOptions):
         variable_names: Any = None,
         X_units: Any = None,
         t_units: Any = None,
-    ) -> "PySRDynamics":
+    ) -> PySRDynamics:
         """Search for the system that the trajectories follow.
 
         Parameters
@@ -154,8 +155,6 @@ class PySRDynamics(SymbolicEstimator, DynamicsOptions):
         By default it draws the recording of the fit, which a saved model does not keep. It returns
         the axes: one for each state, and then the phase plane.
         """
-        from ..report.system_plot import plot_system
-
         simulator = self._simulator(index)
         if X is None and not hasattr(self, "_trajectories"):
             raise ValueError("A saved model keeps no recording. Pass it: `plot_fit(X, t)`.")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..data.blanks import fill_text, filled, has_blanks
 from ..equations import Equation, Front
 from .fitted import Fitted
+lazy from ..equations.intervals import LEAST_WEIGHT
 
 ByVariable = dict[int, NDArray[Any]]
 
@@ -20,8 +21,6 @@ def variables_of(equations: Iterable[Equation]) -> list[int]:
 
 def with_rivals(picks: Sequence[tuple[Front, int]]) -> Iterator[Equation]:
     """The chosen equations, and those that are probable enough to move their intervals."""
-    from ..equations.intervals import LEAST_WEIGHT
-
     for front, position in picks:
         yield front.equation(position)
         for rival in front.conclusion.rivals:

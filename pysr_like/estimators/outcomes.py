@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,7 @@ from ..data.dataset import Data
 from ..data.frames import place
 from ..data.reader import read_weights
 from ..engine.schema import Description, Family
-
-if TYPE_CHECKING:
-    from .inputs import Inputs
+lazy from .inputs import Inputs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,11 +38,11 @@ class Outcome:
     def described(self, description: Description) -> Description:
         return description
 
-    def as_numbers(self, inputs: "Inputs") -> "Inputs":
+    def as_numbers(self, inputs: Inputs) -> Inputs:
         """With `y` and `y_val` as the reader takes them."""
         return inputs
 
-    def weighted(self, data: Data, inputs: "Inputs") -> Data:
+    def weighted(self, data: Data, inputs: Inputs) -> Data:
         """With `sample_weight` and all else that weighs a row. Blanks are still in it."""
         if inputs.exposure is not None:
             raise ValueError('`exposure` is for counts: set noise="poisson", or leave it out.')
@@ -62,7 +60,7 @@ class Counts(Outcome):
 
     family = "poisson"
 
-    def weighted(self, data: Data, inputs: "Inputs") -> Data:
+    def weighted(self, data: Data, inputs: Inputs) -> Data:
         if len(negative := np.argwhere(data.y.real < 0)):
             cell = place(inputs.y, "y", tuple(negative[0][: np.ndim(inputs.y)]))
             raise ValueError(f'{cell} is negative, and noise="poisson" is for counts.')
@@ -92,11 +90,11 @@ class Labels(Outcome):
     def labels(self) -> list[Label]:
         return self.classes.labels
 
-    def as_numbers(self, inputs: "Inputs") -> "Inputs":
+    def as_numbers(self, inputs: Inputs) -> Inputs:
         held_out = None if inputs.y_val is None else self.classes.indicators(inputs.y_val, "y_val")
         return replace(inputs, y=self.classes.indicators(inputs.y, "y"), y_val=held_out)
 
-    def weighted(self, data: Data, inputs: "Inputs") -> Data:
+    def weighted(self, data: Data, inputs: Inputs) -> Data:
         given, members = _as_rows(data, inputs), self.classes.shares(data.y.real)
         rows = np.ones(len(members)) if given is None else given[:, 0]
         totals = np.nansum(members * rows[:, None], axis=0)
@@ -139,7 +137,7 @@ def read_exposure(exposure: Any, shape: tuple[int, ...]) -> NDArray[Any]:
     return np.asarray(read_weights(each, "exposure", shape))
 
 
-def _as_rows(data: Data, inputs: "Inputs") -> NDArray[Any] | None:
+def _as_rows(data: Data, inputs: Inputs) -> NDArray[Any] | None:
     """A likelihood takes a weight for so many rows. Only `sample_weight` can make them more."""
     counts = read_weights(inputs.sample_weight, "sample_weight", data.y.shape)
     given = data.weights if counts is None else counts

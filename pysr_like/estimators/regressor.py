@@ -1,7 +1,7 @@
 """The estimator for targets that equations give directly."""
 
 import warnings
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from .. import checks
 from ..data.blanks import complete_rows
 from ..data.reader import read_errors
 from ..report.constant_tables import required_root
-from .base import Self, SymbolicEstimator
+from .base import SymbolicEstimator
 from .comparing import compare
 from .inputs import Inputs
 from .new_tables import read_columns, variables_of, with_rivals
@@ -19,6 +19,7 @@ from .outcomes import amounts_or_counts, read_exposure
 from .predicting import predict
 from .results import Index, unwrap
 from .scoring import score
+lazy from ..equations.intervals import count_interval, prediction_interval
 
 
 class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
@@ -84,7 +85,7 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         return tags
 
     def fit(
-        self: Self,
+        self,
         X: Any,
         y: Any,
         sample_weight: Any = None,
@@ -198,8 +199,6 @@ class PySRRegressor(MultiOutputMixin, RegressorMixin, SymbolicEstimator):
         The shape is `(rows, 2)`, or with several outputs `(rows, outputs, 2)`. A row that is
         blank where the equation reads it has NaN, since no interval holds for a filled cell.
         """
-        from ..equations.intervals import count_interval, prediction_interval
-
         if not 0 < checks.number("level", level) < 1:
             raise ValueError(f"`level` must be between 0 and 1, such as 0.95, not {level!r}.")
         if sigma is not None and exposure is not None:

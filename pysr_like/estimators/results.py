@@ -12,6 +12,7 @@ from ..equations.digits import DEFAULT_DIGITS, row_digits, written
 from ..equations.selection import select
 from ..report.answer import answer, lines_above, lines_below
 from ..report.table_notes import blanks_line
+lazy from ..export import latex
 
 Index = int | Sequence[int] | None
 
@@ -85,13 +86,11 @@ class ResultsMixin:
         ``columns`` are by default the equation, its complexity, loss and score.
         With several outputs, ``indices`` holds one list for each.
         """
-        from ..export.latex import PREAMBLE
-
         fronts = self._fronts()
         if len(fronts) == 1:
-            return PREAMBLE + _latex_table(fronts[0], "y", indices, precision, columns)
+            return latex.PREAMBLE + _latex_table(fronts[0], "y", indices, precision, columns)
         each = self._per_output(indices, "indices")
-        return PREAMBLE + "\n\n".join(
+        return latex.PREAMBLE + "\n\n".join(
             _latex_table(front, f"y_{{{k}}}", each[k], precision, columns)
             for k, front in enumerate(fronts)
         )
@@ -187,11 +186,10 @@ def _text_table(marked: pd.DataFrame) -> str:
 
 
 def row_latex(front: Front, position: int, precision: int | None, with_levels: bool = False) -> str:
-    from ..export.latex import level_tables, to_latex
-
     digits = row_digits(front, position) if precision is None else precision
     expression = front.equation(position).sympy()
-    return to_latex(expression, digits) + (level_tables(expression, digits) if with_levels else "")
+    text = latex.to_latex(expression, digits)
+    return text + latex.level_tables(expression, digits) if with_levels else text
 
 
 def _latex_table(
@@ -201,8 +199,6 @@ def _latex_table(
     precision: int | None,
     columns: Sequence[str] | None,
 ) -> str:
-    from ..export import latex
-
     available = [name for name in _SHOWN if name in front.summary]
     if columns is None:
         usual = ("equation", "complexity", "loss", "score")

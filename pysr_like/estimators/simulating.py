@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import least_squares
 
 from ..data.recording import control_curve
 from ..data.trajectories import Floats, Trajectory
@@ -37,8 +38,6 @@ class Simulator:
 
     def start_of(self, trajectory: Trajectory) -> Floats:
         """The one that best suits the first measurements."""
-        from scipy.optimize import least_squares
-
         times, states, count = trajectory.times, trajectory.states, trajectory.states.shape[1]
         controls, sizes = between_samples(trajectory), np.nanstd(states, axis=0) + 1e-300
         early = replace(trajectory, times=times[:STARTING_POINTS], states=states[:STARTING_POINTS])

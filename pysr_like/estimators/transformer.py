@@ -63,7 +63,7 @@ class PySRTransformer(TransformerMixin, SymbolicEstimator, TransformerOptions):
         *,
         variable_names: Any = None,
         X_units: Any = None,
-    ) -> "PySRTransformer":
+    ) -> PySRTransformer:
         """`y` holds classes if it is text, pandas' categories, or two whole numbers."""
         checks.integer("n_components", self.n_components, 1)
         refuse("PySRTransformer", self, WITH_COMPONENTS, float, "Leave that out.")

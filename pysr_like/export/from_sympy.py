@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+lazy import sympy
+
 from ..equations.equation import Equation
 from ..equations.operators import is_builtin
 from ..equations.tree import Node
@@ -36,8 +38,6 @@ def sympy2torch(
 def _equation(
     expression: Any, symbols: Sequence[Any], selection: Any, mappings: Mapping[Any, Any]
 ) -> Equation:
-    import sympy
-
     if unknown := expression.free_symbols - set(symbols):
         raise ValueError(f"`symbols_in` lacks {', '.join(sorted(map(str, unknown)))}.")
     others: dict[str, Any] = {}

@@ -21,7 +21,7 @@ class Trainable:
     whole: frozenset[int]
 
     @classmethod
-    def of(cls, program: Program, constants: Sequence[Any], dtype: DTypeLike) -> "Trainable":
+    def of(cls, program: Program, constants: Sequence[Any], dtype: DTypeLike) -> Trainable:
         unknown = np.full(1, math.nan)
         functions = dict.fromkeys(program.opaque, lambda *_: unknown)
         with np.errstate(all="ignore"):

@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+lazy from ..estimators.regressor import PySRRegressor
+
 
 def pysr(X: Any, y: Any, weights: Any = None, **parameters: Any) -> Any:
     """Fit a `PySRRegressor`, and give its `equations_`."""
-    from ..estimators.regressor import PySRRegressor
-
     warnings.warn("In place of `pysr`, fit a `PySRRegressor`.", FutureWarning, stacklevel=2)
     names = parameters.pop("variable_names", None)
     return PySRRegressor(**parameters).fit(X, y, weights=weights, variable_names=names).equations_

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import stdtrit
 
 from ..equations import Equation, Front
 from ..equations.display import display
@@ -17,8 +18,6 @@ from .table_notes import time_clause
 
 
 def constants(front: Front, position: int) -> pd.DataFrame:
-    from scipy.special import stdtrit
-
     equation, row, noise = front.equation(position), front.row(position), front.conclusion.noise
     errors = row.get("standard_errors")
     is_numeric = front.vocabulary.is_numeric

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+lazy from scipy.special import chdtrc
 
 from ..data.units import format_unit, has_shifted_zero
 from ..equations import Front
@@ -76,8 +77,6 @@ def _pattern(front: Front, position: int) -> str | None:
 
 
 def _rejected(front: Front, position: int) -> str | None:
-    from scipy.special import chdtrc
-
     row = front.row(position)
     chi2, freedom = row.get("chi2", 0), row.get("degrees_of_freedom", 0)
     if freedom < 1 or not chdtrc(freedom, chi2) < REJECTING_CHANCE:

@@ -7,6 +7,7 @@ import pandas as pd
 from ..equations import Front
 from ..equations.digits import row_digits
 from .answer import answer, lines_above, lines_below
+lazy from ..export.latex import to_latex
 
 DIGITS = 4
 
@@ -44,8 +45,6 @@ def _table(front: Front, marked: pd.DataFrame) -> str:
 
 
 def _formula(front: Front, position: int) -> str:
-    from ..export.latex import to_latex
-
     expression = front.table.iloc[position].get("sympy_format")
     if expression is None:
         return f"<code>{escape(str(front.equation(position)))}</code>"

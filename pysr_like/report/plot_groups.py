@@ -33,7 +33,7 @@ class Groups:
     curves: list[Curve]
 
     @classmethod
-    def of(cls, equation: Equation, X: NDArray[Any]) -> "Groups":
+    def of(cls, equation: Equation, X: NDArray[Any]) -> Groups:
         columns = sorted({constant.column for constant in equation.by_level.values()})
         if not columns:
             return cls([], BLUE, [Curve(np.arange(len(X)), {"color": "black"}, BLUE)])

@@ -88,7 +88,7 @@ def plot_tree(front: Front, position: int, ax: Any) -> Any:
 
 
 class _Box:
-    def __init__(self, label: str, fill: str, x: Any, children: list["_Box"] | None = None):
+    def __init__(self, label: str, fill: str, x: Any, children: list[_Box] | None = None):
         self.label, self.fill, self.x, self.children = label, fill, x, children or []
 
     def draw(self, ax: Any, depth: int, size: float) -> None:

@@ -12,14 +12,13 @@ from ..equations.display import number_text
 from ..equations.front import Row
 from ..equations.text import quote
 from .figure_table import Figures
+lazy from ..export.latex import to_latex
 
 # A disturbance that is worth fewer free numbers than this changes no simulation much.
 NOTABLE_FREEDOM = 3.0
 
 
 def latex(front: Front, position: int, precision: int | None) -> list[str]:
-    from ..export.latex import to_latex
-
     digits = row_digits(front, position) if precision is None else precision
     return [to_latex(side, digits) for side in front.equation(position).sympy()]
 

@@ -11,11 +11,10 @@ from ..equations.digits import written
 from ..equations.front import Row
 from ..equations.system import equation_for
 from .figure_table import Figures
+lazy from ..equations.intervals import weighed_forms
 
 
 def alternatives(front: Front) -> pd.DataFrame:
-    from ..equations.intervals import weighed_forms
-
     if not front.rows or not all("mdl" in row for row in front.rows):
         raise ValueError(
             "Rivals are weighed by `mdl`, which this model lacks: it needs a loss that measures "
@@ -39,7 +38,7 @@ def _equation_columns(front: Front, rows: Sequence[Row]) -> dict[str, Any]:
         "complexity": [row["complexity"] for row in rows],
         "loss": [row["loss"] for row in rows],
         **front.figures(rows),
-        "formula": list(map(written, equations, rows)),
+        "formula": list(map(written, equations, rows, strict=True)),
         "equation": list(map(str, equations)),
         "lambda_format": equations,
     }

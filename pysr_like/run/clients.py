@@ -9,6 +9,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+lazy import dask
+lazy from distributed import LocalCluster
+
 from ..engine import default_threads
 from ..engine.notices import announce
 from .jobs import Allocation, AllocationStep, Job, QueuedJob
@@ -73,8 +76,6 @@ def _local_cluster(count: int) -> Any:
 
     That needs no `__main__` guard in the user's script, and leaves nothing behind if it is killed.
     """
-    from distributed import LocalCluster
-
     return LocalCluster(
         n_workers=count,
         threads_per_worker=1,
@@ -90,8 +91,6 @@ def _local_cluster(count: int) -> Any:
 
 def _batch_cluster(manager: str) -> Any:
     """A scheduler, and a description of its jobs. None is submitted yet."""
-    import dask
-
     # Importing this makes Ctrl-C exit Python.
     on_ctrl_c = signal.getsignal(signal.SIGINT)
     import dask_jobqueue

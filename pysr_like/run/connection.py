@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+lazy import dask
+
 from ..engine import EngineError
 from ..engine.notices import Reminder
 
@@ -24,8 +26,6 @@ class ClusterLost(EngineError):
 
 def configured_seconds(setting: str) -> float:
     """One of Dask's durations, or 0 if it is not set."""
-    import dask
-
     return dask.utils.parse_timedelta(dask.config.get(f"distributed.{setting}")) or 0.0
 
 

@@ -15,6 +15,8 @@ from .loop import Loop
 from .output_state import OutputState
 from .settings import Rows, Settings, Writer
 from .stepping import OVERRUN_SECONDS, LocalSteps
+lazy from .clients import client_for
+lazy from .cluster import ClusterSteps
 
 
 @dataclass(frozen=True)
@@ -95,9 +97,6 @@ def _steps_for(settings: Settings, journal: Sequence[Any]) -> Iterator[LocalStep
     with lease(settings.threads, journal) as engine, contextlib.ExitStack() as stack:
         steps = LocalSteps(engine)
         if settings.on_a_cluster:
-            from .clients import client_for
-            from .cluster import ClusterSteps
-
             steps = ClusterSteps(engine, stack.enter_context(client_for(settings)), journal)
         stack.callback(steps.close)
         yield steps

@@ -10,6 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+lazy from filelock import FileLock, Timeout
+
 from ..engine.console import warn
 from ..engine.schema import State
 from ..paths import absolute, why_unwritable
@@ -38,23 +40,19 @@ def own_folder(settings: Settings) -> Iterator[Settings]:
     if settings.folder is None:
         yield settings
         return
-    from filelock import Timeout
-
     with contextlib.ExitStack() as stack:
         try:
             stack.enter_context(_locked(settings.folder))
         except Timeout:
             beside = Path(f"{settings.folder}_parallel_{os.urandom(4).hex()}")
             settings = stack.enter_context(own_folder(replace(settings, folder=beside)))
-        except (OSError, NotImplementedError):
+        except OSError, NotImplementedError:
             pass  # Some disks have no locks. If this one takes no files, saving will say so.
         yield settings
 
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    from filelock import FileLock
-
     new = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / LOCK_NAME, timeout=0):

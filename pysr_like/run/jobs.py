@@ -62,7 +62,7 @@ class Allocation:
     threads: int
 
     @classmethod
-    def present(cls) -> "Allocation | None":
+    def present(cls) -> Allocation | None:
         if "SLURM_JOB_ID" not in os.environ:
             return None
         tasks, threads = os.getenv("SLURM_NTASKS"), os.getenv("SLURM_CPUS_PER_TASK")

@@ -46,7 +46,7 @@ class Loop:
         self._start(steps, task)
         try:
             self._loop(steps)
-        except (KeyboardInterrupt, ValueError, EngineError):
+        except KeyboardInterrupt, ValueError, EngineError:
             with contextlib.suppress(EngineError):
                 self._collect(steps)
             raise

@@ -2,6 +2,8 @@
 
 import sys
 
+lazy from tqdm import tqdm
+
 from ..engine.console import Screen
 from .settings import Rows, Writer
 
@@ -10,8 +12,6 @@ LONGEST_EQUATION = 70
 
 class Progress:
     def __init__(self, iterations: int, write: Writer) -> None:
-        from tqdm import tqdm
-
         layout = "{n_fmt}/{total_fmt} |{bar:12}| {elapsed} {desc}"
         self._bar = tqdm(
             total=iterations,

@@ -1,7 +1,5 @@
 """Logs a search for TensorBoard, under the tags that PySR uses."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import time
@@ -12,6 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from scipy.spatial import ConvexHull
+lazy from tensorboardX.proto.event_pb2 import Event
+lazy from tensorboardX.summary import scalar
 
 from ..paths import absolute, why_unwritable
 
@@ -85,8 +86,6 @@ class TensorBoardLogger:
 
     def record(self, fronts: list[list[dict[str, Any]]]) -> None:
         """Note the end of an iteration."""
-        from tensorboardX.summary import scalar
-
         if self._iterations % self._interval == 0:
             for number, rows in enumerate(fronts, start=1):
                 output = number if len(fronts) > 1 else None
@@ -95,8 +94,6 @@ class TensorBoardLogger:
         self._iterations += 1
 
     def _write(self, summaries: Iterable[Any]) -> None:
-        from tensorboardX.proto.event_pb2 import Event
-
         for summary in summaries:
             event = Event(summary=summary, step=self._iterations, wall_time=time.time())
             self._writer.write_event(event)
@@ -117,8 +114,6 @@ def pareto_volume(
 
     The axes are log10 complexity and log10 loss, or the loss itself on a linear scale.
     """
-    from scipy.spatial import ConvexHull
-
     if len(rows) < 2:
         return 0.0
     sizes = np.log10([max(row["complexity"], 1) for row in rows])

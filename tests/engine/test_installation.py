@@ -188,17 +188,14 @@ def test_windows_gets_one_sentence(run_python):
     assert "Windows" in run_python(source)
 
 
-def test_pythoncall_is_unpacked_without_a_tar_filter(tmp_path, monkeypatch):
-    with tarfile.open(tmp_path / "juliacall-1.tar.gz", "w:gz") as archive:
-        for name in ("juliacall-1/src/PythonCall.jl", "juliacall-1/../outside"):
-            archive.addfile(tarfile.TarInfo(name))
+def test_pythoncall_is_not_unpacked_outside_its_folder(tmp_path, monkeypatch):
+    (folder := tmp_path / "files").mkdir()
+    with tarfile.open(folder / "juliacall-1.tar.gz", "w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("juliacall-1/../../outside"))
     monkeypatch.setattr(without_registry, "run", lambda *_: "")
-    monkeypatch.delattr(tarfile.TarFile, "extractall")
-    without_registry._download_pythoncall("1", tmp_path)
-    assert {str(file.relative_to(tmp_path)) for file in contents(tmp_path)} == {
-        "juliacall-1.tar.gz",
-        "PythonCall/src/PythonCall.jl",
-    }
+    with pytest.raises(tarfile.OutsideDestinationError):
+        without_registry._download_pythoncall("1", folder)
+    assert not (tmp_path / "outside").exists()
 
 
 def test_only_tested_releases_of_julia_are_accepted():

@@ -58,7 +58,7 @@ def by_sympy(model, X):
         try:
             with mpmath.workdps(30):
                 result = complex(function(*map(mpmath.mpf, row)))
-        except (ZeroDivisionError, ValueError):
+        except ZeroDivisionError, ValueError:
             return math.nan
         return result.real if result.imag == 0 and math.isfinite(result.real) else math.nan
 

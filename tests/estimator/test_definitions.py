@@ -159,3 +159,22 @@ def test_a_fit_shares_its_engine_with_jl_after_another_session(fit):
     jl.seval("calls = Threads.Atomic{Int}(0)")
     fit(elementwise_loss="(p, t) -> (Threads.atomic_add!(calls, 1); abs(p - t))")
     assert jl.seval("calls[]") > 0
+
+
+def test_a_python_loss_may_use_imports_that_have_not_run_yet(run_python):
+    source = """
+    lazy import math
+    import pysr_like
+    lazy from pysr_like import jl
+
+    def loss(predict, X, y):
+        return math.fabs(jl.tripled(float(((predict(X) - y) ** 2).mean())))
+
+    pysr_like.jl.seval("tripled(x) = 3x")
+    model = pysr_like.PySRRegressor(
+        loss_function=loss, niterations=0, guesses=["x0"], should_optimize_constants=False
+    )
+    model.fit([[1], [2], [4]], [2, 3, 5])
+    print(model.guesses_["loss"].item())
+    """
+    assert float(run_python(source).split()[-1]) == pytest.approx(3)
