@@ -23,7 +23,7 @@ def without_blanks(data: Data, fills_all: bool = False) -> Data:
     is_measured = has_target & ~np.isnan(weights)
     weights = np.where(is_measured, weights, 0.0)
     _require_targets(weights)
-    is_blank, has_weight = np.isnan(data.X), weights.max(axis=1) > 0
+    is_blank, has_weight = np.isnan(data.X), np.any(weights > 0, axis=1)
     is_complete, is_kept = ~is_blank.any(axis=1), is_measured.any(axis=1)
     blanks = [np.count_nonzero(column & is_kept) for column in is_blank.T]
     fills = [None] * len(blanks)

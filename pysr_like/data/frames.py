@@ -44,7 +44,7 @@ def in_column_order(table: Any, wanted: list[Any]) -> Any:
     return table[wanted] if is_shuffled and set(labels) == set(wanted) else table
 
 
-def place(table: Any, argument: str, index: tuple[int, ...]) -> str:
+def place(table: Any, argument: str, index: tuple[int | np.intp, ...]) -> str:
     """Name a cell, counting from 0 as Python does."""
     row = index[0] if index else 0
     where = f"`{argument}` at row {row}"

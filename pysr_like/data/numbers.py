@@ -135,13 +135,14 @@ def _column(column: pd.Series[Any], where: Callable[[int], str]) -> NDArray[Any]
     )
     if text_cells.may_identify(cells):
         warnings.warn(
-            f"{where(rows[0])} is the text {cells[0]!r:.60}, and its column is read as numbers. If "
-            f"they are identifiers, {text_cells.DROP_IDENTIFIER}. If not, use `pd.to_numeric`.",
+            f"{where(int(rows[0]))} is the text {cells[0]!r:.60}, and its column is read as "
+            f"numbers. If they are identifiers, {text_cells.DROP_IDENTIFIER}. "
+            "If not, use `pd.to_numeric`.",
             stacklevel=2,
         )
-    read = read if read.imag.any() else read.real
-    numbers = numbers.astype(read.dtype)
-    numbers[rows] = read
+    values = read if read.imag.any() else read.real
+    numbers = numbers.astype(values.dtype)
+    numbers[rows] = values
     return numbers
 
 

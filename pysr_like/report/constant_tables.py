@@ -64,10 +64,11 @@ def _with_levels(shared: pd.DataFrame, equation: Equation, row: Row) -> pd.DataF
     table["value"] = values.astype(equation.vocabulary.dtype)
     labels, errors = np.full(len(table), None), table["standard_error"].to_numpy(copy=True)
     for order, (place, constant) in enumerate(equation.by_level.items()):
-        levels = slice(sizes[:place].sum() + 1, sizes[: place + 1].sum())
+        pooled, count = int(sizes[:place].sum()), int(sizes[place]) - 1
+        levels = slice(pooled + 1, pooled + 1 + count)
         labels[levels] = equation.vocabulary.categories[constant.column].labels
         # The pooled value rests on the levels, however many rows each has.
-        table.loc[levels.start - 1, "freedom"] = max(levels.stop - levels.start - 1, 1)
+        table.loc[pooled, "freedom"] = max(count - 1, 1)
         errors[levels] = row["level_errors"][order][:-1] if "level_errors" in row else np.nan
     table["standard_error"] = errors
     table.insert(1, "level", pd.Series(labels, dtype=object))

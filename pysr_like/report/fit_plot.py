@@ -159,7 +159,7 @@ def _curves(fit: _Fit, column: int, typical: Array, ax: Any) -> None:
     """Each spans the points of its group or, if they are at one place, all points."""
     x = typical[:, column]
     is_category = bool(fit.front.vocabulary.template) and bool((x % 1 == 0).all())
-    spacing = np.geomspace if _spans_decades(x) else np.linspace
+    spacing: Any = np.geomspace if _spans_decades(x) else np.linspace
     for order, curve in enumerate(fit.groups.curves):
         span = x[curve.rows] if np.ptp(x[curve.rows]) else x
         grid = np.unique(x) if is_category else spacing(span.min(), span.max(), CURVE_POINTS)
