@@ -75,7 +75,7 @@ end
     X = randn(rng, 600, 30)
     truth = X[:, 1:16] * (1 .+ rand(rng, 16)) + X[:, 20] .* X[:, 21]
     problem = regression(X, truth + 0.5randn(rng, 600); language, rules=Rules(; maxsize=100))
-    search = searched(problem; steps=3)
+    search = searched(problem; steps=8)
     resumed = restore(problem, snapshot(search))
     @test snapshot(step!(resumed)) == snapshot(step!(search))
     best = argmin(member -> description_length(problem, member.tree, member.loss, false), conclude(search).front)

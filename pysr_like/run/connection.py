@@ -2,6 +2,7 @@
 
 import asyncio
 import concurrent.futures
+import contextlib
 import math
 import time
 from collections.abc import Callable, Coroutine
@@ -16,6 +17,8 @@ POLL_SECONDS = 0.1
 # During a long call, the scheduler is asked this often whether it is still there.
 PING_SECONDS = 5.0
 SLOW_CALL_SECONDS = 60.0
+# A connection can break while both ends live: Python's `ssl` may blame one for another's failure.
+RETRIES = 2
 
 Pending = concurrent.futures.Future[Any]
 
@@ -61,6 +64,9 @@ class Connection:
 
     def threads_by_worker(self) -> dict[str, int]:
         async def ask() -> Any:
+            for _ in range(RETRIES):
+                with contextlib.suppress(OSError):
+                    return await self._client.nthreads()
             return await self._client.nthreads()
 
         return self.result(self.start(ask), patience=0)
@@ -68,7 +74,7 @@ class Connection:
     def _require_running(self) -> None:
         if self._lost:
             raise self._lost
-        if self._client.status != "running":
+        if self._client.status not in ("running", "connecting"):
             raise self._lose("the scheduler or the client has closed")
 
     def _lose(self, reason: str) -> ClusterLost:

@@ -43,13 +43,7 @@ class WorkerPool:
         # The thread count of each worker that the scheduler has, and of each that is ready.
         self._present: dict[str, int] = {}
         self.threads: dict[str, int] = {}
-
-        async def show_that_the_client_lives() -> Any:
-            return client.submit(int, key=self._fit)
-
-        self._sign_of_life = self._connection.result(
-            self._connection.start(show_that_the_client_lives)
-        )
+        self._sign_of_life = self._new_sign_of_life()
 
     def reserve(self, threads: int) -> None:
         self._cleanup.callback(Reservation(self._client, self._fit, threads).release)
@@ -59,6 +53,8 @@ class WorkerPool:
         if time.monotonic() >= self._next_refresh or not self.threads:
             self._next_refresh = time.monotonic() + REFRESH_SECONDS
             self._present = self._connection.threads_by_worker()
+            if self._sign_of_life.cancelled():  # The client has had to connect anew.
+                self._sign_of_life = self._new_sign_of_life()
             self._most_workers = max(self._most_workers, len(self._present))
             self.threads = {at: n for at, n in self.threads.items() if at in self._present}
             for address in self._present.keys() - self.threads.keys() - self._joining.keys():
@@ -112,6 +108,12 @@ class WorkerPool:
             self._run_and_wait(self._connection.threads_by_worker(), 0, worker.end_fit)
         self._sign_of_life = None
 
+    def _new_sign_of_life(self) -> Any:
+        async def submit() -> Any:
+            return self._client.submit(int, key=self._fit)
+
+        return self._connection.result(self._connection.start(submit))
+
     def _keep_waiting(self, since: float, requested: int) -> None:
         limit = configured_seconds("scheduler.no-workers-timeout") or (
             QUEUE_SECONDS if requested else NO_WORKER_SECONDS
@@ -150,9 +152,12 @@ class WorkerPool:
     async def _run(self, addresses: list[str], function: Any, *arguments: Any) -> dict[str, Any]:
         if not addresses:
             return {}
-        return await self._client.run(
-            function, self._fit, *arguments, workers=addresses, on_error="return"
-        )
+        try:
+            return await self._client.run(
+                function, self._fit, *arguments, workers=addresses, on_error="return"
+            )
+        except OSError as error:  # Whether they ran it is unknown, so they must join again.
+            return dict.fromkeys(addresses, error)
 
     def _succeeded(self, address: str, reply: Any) -> bool:
         if not isinstance(reply, BaseException):

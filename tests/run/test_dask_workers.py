@@ -138,18 +138,41 @@ def test_the_front_outlives_the_cluster(
 def test_a_scheduler_that_stops_answering_ends_the_fit(
     new_client, before_step, regressor, table, monkeypatch
 ):
-    async def never(**_):
+    async def never(*_, **__):
         await asyncio.sleep(600)
 
     def freeze(steps):
         steps.pool._connection._timeout = 0.5
-        client.cluster.scheduler.handlers.update(broadcast=never, ncores=never)
+        client.run = client.nthreads = never
 
     client = new_client(1)
     monkeypatch.setattr(connection, "PING_SECONDS", 0.2)
     before_step({2}, freeze)
     with pytest.raises(EngineError, match="stopped answering"):
         regressor(parallelism="dask").fit(*table)
+
+
+def test_connections_that_break_while_the_scheduler_lives_change_nothing(
+    new_client, before_step, regressor, table, rows, monkeypatch
+):
+    def break_once(name):
+        def broken(*_, **__):
+            delattr(client, name)
+            raise BrokenPipeError
+
+        setattr(client, name, broken)
+
+    def disconnect(_):
+        break_once("run")
+        break_once("nthreads")
+        client.loop.add_callback(client.scheduler_comm.comm.abort)
+
+    client = new_client(1)
+    monkeypatch.setattr(worker, "CHECK_CLIENT_SECONDS", 0.3)
+    before_step({1}, disconnect)
+    model = regressor(parallelism="dask", niterations=12).fit(*table)
+    assert not {"run", "nthreads"} & vars(client).keys()
+    assert rows(model) == rows(regressor(niterations=12).fit(*table))
 
 
 def test_workers_that_never_last_a_step_are_not_tried_for_ever(
