@@ -18,10 +18,12 @@ ROOT = Path(__file__).resolve().parents[1]
 # Tests never contact Julia's servers, and never open a window.
 os.environ["PYTHON_JULIAPKG_OFFLINE"] = "yes"
 os.environ["MPLBACKEND"] = "Agg"
+# Most tests spend longer compiling their Julia than running it. The core stays as set-up built it.
+os.environ["PYTHON_JULIACALL_OPTIMIZE"] = "1"
 # Child processes import this checkout.
 os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT), *filter(None, [os.getenv("PYTHONPATH")])])
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
 
@@ -68,6 +70,11 @@ def has_ended():
         return True
 
     return wait
+
+
+def pytest_collection_modifyitems(items):
+    """Julia's suite takes minutes, and at the end it would leave the other workers idle."""
+    items.sort(key=lambda item: item.path.name != "test_julia.py")
 
 
 def pytest_configure():

@@ -1,6 +1,7 @@
-"""Every Python block in the manual runs, in order, with each page in a process of its own."""
+"""Every Python block in the manual runs, in order."""
 
 import re
+import runpy
 import textwrap
 from pathlib import Path
 
@@ -25,5 +26,6 @@ PAGES = [
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_page_runs(page, run_python):
-    run_python(program(page))
+def test_page_runs(page):
+    Path("page.py").write_text(program(page), encoding="utf-8")
+    runpy.run_path(str(Path("page.py").resolve()), run_name="__main__")

@@ -77,6 +77,7 @@ def test_a_later_definition_does_not_change_an_earlier_journal():
     assert journal(earlier) == journal()
 
 
+@pytest.mark.slow
 def test_python_functions_run_on_julias_threads_while_it_collects_garbage():
     base = jl.Base
     jl.from_python = lambda x: jl.sqrt(x) + base.length(np.zeros(2))

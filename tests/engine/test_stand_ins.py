@@ -1,10 +1,12 @@
 """The stand-ins, through the parts of PythonCall that use them."""
 
 import numpy as np
+import pytest
 
 from pysr_like.engine import jl
 
 
+@pytest.mark.slow
 def test_py_macro_matches_its_patterns():
     source = """
     let items = pylist(1:4)
@@ -25,6 +27,7 @@ def test_py_macro_matches_its_patterns():
     assert list(items) == [1, 2, 3, 4]
 
 
+@pytest.mark.slow
 def test_pyexec_matches_inputs_and_outputs():
     assert jl.seval('let a = 2; @pyexec (a, b=5) => "c = a * b" => c::Int end') == 10
 

@@ -30,7 +30,7 @@ def test_a_linear_law_has_the_constants_and_errors_of_logistic_regression(patien
     X, y = patients
     model, used = classifier().fit(X, y), X[["age", "dose"]]
     assert repr(model).startswith("logit P(state = 'ill') = ")
-    peer = LogisticRegression(C=np.inf, tol=1e-8).fit(used, y)
+    peer = LogisticRegression(alpha=0, tol=1e-8).fit(used, y)
     np.testing.assert_allclose(model.predict_proba(X), peer.predict_proba(used), atol=0.01)
     assert (model.predict(X) == peer.predict(used)).mean() > 0.99
 

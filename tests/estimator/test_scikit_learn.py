@@ -24,6 +24,7 @@ def test_cross_validation_of_a_pipeline(quick, X):
     np.testing.assert_allclose(cross_val_score(pipeline, X, np.log(X[:, 0] * X[:, 1]), cv=3), 1)
 
 
+@pytest.mark.slow
 def test_grid_search_in_two_processes(quick, X):
     grid = GridSearchCV(quick(), {"binary_operators": [["+"], ["*"]]}, cv=2, n_jobs=2)
     assert grid.fit(X, X[:, 0] * X[:, 1]).best_params_ == {"binary_operators": ["*"]}

@@ -1,6 +1,7 @@
 """The examples with custom types, held to answers that Python works out by itself."""
 
 import numpy as np
+import pytest
 
 from examples import (
     affine_cipher,
@@ -22,6 +23,7 @@ def test_the_cipher_is_broken_in_its_smallest_form(capsys):
     assert list(model.predict((5 * LETTERS[:, None] + 8) % 26)) == list(LETTERS)
 
 
+@pytest.mark.slow
 def test_the_cipher_is_broken_without_its_modulus():
     model = affine_freemod.search(**QUIET)
     assert model.get_best()["complexity"] == 7
@@ -37,6 +39,7 @@ def test_the_rule_of_life_moves_a_glider_one_step_diagonally():
     assert np.array_equal(board, np.roll(start, (1, 1), axis=(0, 1)))
 
 
+@pytest.mark.slow
 def test_a_short_morton_search_gets_most_bits_and_reports_its_true_loss():
     pairs, codes = morton_interleave.table(4)
     assert codes[(pairs == (0b1100, 0b0110)).all(axis=1)] == 0b01111000
@@ -48,6 +51,7 @@ def test_a_short_morton_search_gets_most_bits_and_reports_its_true_loss():
     assert np.mean(wrong) < 2
 
 
+@pytest.mark.slow
 def test_a_short_turtle_search_draws_better_than_a_line(tmp_path):
     model = turtle_graphics.search(**QUIET, max_evals=3000)
     losses = model.equations_["loss"]

@@ -70,6 +70,7 @@ def test_a_job_that_ends_is_submitted_again(
     assert rows(model) == rows(regressor(niterations=5).fit(*table))
 
 
+@pytest.mark.slow
 def test_a_slurm_allocation_is_used_and_nothing_is_submitted(
     batch_system, before_step, regressor, table, rows, monkeypatch, has_ended, eventually
 ):

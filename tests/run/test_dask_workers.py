@@ -187,6 +187,7 @@ def test_workers_that_never_last_a_step_are_not_tried_for_ever(
         regressor(parallelism="dask").fit(*table)
 
 
+@pytest.mark.slow
 def test_engines_that_are_all_signalled_at_once_are_replaced(
     new_client, before_step, regressor, table, rows, monkeypatch, eventually
 ):
@@ -318,6 +319,7 @@ def test_ctrl_c_on_a_cluster_keeps_the_front_and_frees_the_workers(
     assert not model.set_params(niterations=1, warm_start=True).fit(*table).interrupted_
 
 
+@pytest.mark.slow
 def test_user_code_that_ends_every_workers_engine_is_not_tried_for_ever(client, regressor, table):
     client.run(os.chdir, os.path.dirname(os.getcwd()))
     objective = f"""

@@ -87,6 +87,7 @@ def test_ctrl_c_in_a_terminal_returns_the_front_so_far():
     assert process.returncode == 0
 
 
+@pytest.mark.slow
 def test_interrupting_a_jupyter_kernel_returns_the_front_so_far(tmp_path):
     from jupyter_client.manager import start_new_kernel
 
@@ -204,6 +205,7 @@ def test_an_endless_loop_is_cut_by_ctrl_c(regressor, table, early_checkpoint):
         assert engine.call("echo") == {}
 
 
+@pytest.mark.slow
 def test_fits_before_and_after_a_fork(run_python):
     source = """
     import os, sys
@@ -218,6 +220,7 @@ def test_fits_before_and_after_a_fork(run_python):
     assert run_python(PRELUDE + textwrap.dedent(source)) == "True\n"
 
 
+@pytest.mark.slow
 def test_a_fit_after_importing_torch(run_python):
     pytest.importorskip("torch")
     assert run_python(f"import torch{PRELUDE}print(model.fit(X, y).score(X, y) > 0)") == "True\n"
@@ -287,6 +290,7 @@ def test_ctrl_c_before_there_is_a_front_is_raised(regressor, table, monkeypatch)
         "sys.stdout = sys.stderr = None",
     ],
 )
+@pytest.mark.slow
 def test_a_fit_needs_no_standard_streams(run_python, spoil):
     source = f"""
     import os, sys

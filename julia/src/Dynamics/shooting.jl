@@ -52,6 +52,7 @@ function shoot!(shooting::Shooting, point::Vector{Float64}, course::Course, most
     (; recording), width, columns = flow, dimension(flow.recording), length(point) + 1
     (; transitions, means) = measure!(reserve!(kalman, columns), course)
     sizes, fine, last_start = component_sizes(recording, course), fineness(kalman), node_count(recording) - 1
+    isnan(fine) && return false
     for first in 1:(flow.capacity):last_start
         nodes = copy!(flow.nodes, first:min(first + flow.capacity - 1, last_start))
         begin_block!((i, row) -> @inbounds(path[i, first + row - 1]), flow, point; slopes=true)
