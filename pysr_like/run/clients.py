@@ -17,6 +17,7 @@ from ..engine.notices import announce
 from .jobs import Allocation, AllocationStep, Job, QueuedJob
 from .settings import Settings
 from .supervisor import Supervisor
+lazy from .encryption import ClusterSecurity
 
 # PySR's names for job schedulers, and dask-jobqueue's classes.
 CLUSTER_MANAGERS = {
@@ -28,7 +29,6 @@ CLUSTER_MANAGERS = {
     "htc": "HTCondorCluster",
 }
 
-# The clusters started here use TLS with keys of their own: whoever can connect can run code.
 _NO_DASHBOARD = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
 # What a job asks for unless Dask is configured otherwise. Only HTCondor knows of `disk`.
 _JOB_DEFAULTS = {"cores": 1, "memory": "4GB", "disk": "1GB"}
@@ -83,7 +83,7 @@ def _local_cluster(count: int) -> Any:
         memory_limit=0,
         host="127.0.0.1",
         protocol="tls://",
-        security=True,
+        security=ClusterSecurity.temporary(),
         dashboard_address=None,
         scheduler_kwargs=_NO_DASHBOARD,
     )
@@ -106,7 +106,7 @@ def _batch_cluster(manager: str) -> Any:
     return kind(
         **sizes,
         processes=1,
-        security=True,
+        security=ClusterSecurity.temporary(),
         shared_temp_directory=os.path.abspath(os.path.expanduser(os.path.expandvars(shared))),
         scheduler_options=_NO_DASHBOARD | (configured["scheduler-options"] or {}),
         job_script_prologue=list(configured["job-script-prologue"] or ()),

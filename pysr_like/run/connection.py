@@ -17,7 +17,7 @@ POLL_SECONDS = 0.1
 # During a long call, the scheduler is asked this often whether it is still there.
 PING_SECONDS = 5.0
 SLOW_CALL_SECONDS = 60.0
-# A connection can break while both ends live: Python's `ssl` may blame one for another's failure.
+# A connection can break while both of its ends live.
 RETRIES = 2
 
 Pending = concurrent.futures.Future[Any]
