@@ -93,13 +93,15 @@ def test_interrupting_a_jupyter_kernel_returns_the_front_so_far(tmp_path):
 
     kernel, client = start_new_kernel()
     try:
-        client.execute(
+        request = client.execute(
             PRELUDE + "model.set_params(niterations=10**9).fit(X, y)",
             user_expressions={"outcome": "model.interrupted_, bool(model.score(X, y) > 0)"},
         )
         wait_for(CHECKPOINT)
         kernel.interrupt_kernel()
-        reply = client.get_shell_msg(timeout=60)["content"]
+        # A kernel that was slow to start has also answered repeated greetings.
+        messages = iter(lambda: client.get_shell_msg(timeout=60), None)
+        reply = next(m["content"] for m in messages if m["parent_header"]["msg_id"] == request)
         assert reply["user_expressions"]["outcome"]["data"]["text/plain"] == "(True, True)"
     finally:
         client.stop_channels()
