@@ -18,12 +18,10 @@ ROOT = Path(__file__).resolve().parents[1]
 # Tests never contact Julia's servers, and never open a window.
 os.environ["PYTHON_JULIAPKG_OFFLINE"] = "yes"
 os.environ["MPLBACKEND"] = "Agg"
-# Most tests spend longer compiling their Julia than running it. The core stays as set-up built it.
-os.environ["PYTHON_JULIACALL_OPTIMIZE"] = "1"
 # Child processes import this checkout.
 os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT), *filter(None, [os.getenv("PYTHONPATH")])])
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 

@@ -72,16 +72,20 @@ def _words(values: Any) -> set[str]:
 
 
 def _variables(function: FunctionType, words: set[str]) -> list[Any]:
-    found = [function.__globals__[word] for word in words if word in function.__globals__]
-    found = [value.resolve() if isinstance(value, LazyImportType) else value for value in found]
+    found = _named(function.__globals__, words)
     for cell in function.__closure__ or ():
         try:
             found.append(cell.cell_contents)
         except ValueError:  # It has no value yet.
             continue
     modules = [vars(value) for value in found if isinstance(value, ModuleType)]
-    found += [module[word] for module in modules for word in words if word in module]
+    found += [value for module in modules for value in _named(module, words)]
     return [*found, function.__defaults__, function.__kwdefaults__]
+
+
+def _named(namespace: dict[str, Any], words: set[str]) -> list[Any]:
+    values = (namespace[word] for word in words if word in namespace)
+    return [value.resolve() if isinstance(value, LazyImportType) else value for value in values]
 
 
 def _parts(value: Any) -> list[Any]:

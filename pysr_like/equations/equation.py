@@ -190,7 +190,7 @@ class Equation:
 def _columns(X: Any, vocabulary: Vocabulary, variables: list[int]) -> dict[int, NDArray[Any]]:
     """One array for each of the `variables`, found as `predict` finds it. A blank becomes NaN."""
 
-    def convert(table: Any, argument: str) -> NDArray[Any]:  # Quoted, or each call builds it.
+    def convert(table: Any, argument: str) -> NDArray[Any]:
         if not vocabulary.is_numeric:
             return cell_table(table, argument)
         numbers = as_numbers(table, argument)

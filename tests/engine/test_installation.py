@@ -188,13 +188,21 @@ def test_windows_gets_one_sentence(run_python):
     assert "Windows" in run_python(source)
 
 
-def test_pythoncall_is_not_unpacked_outside_its_folder(tmp_path, monkeypatch):
-    (folder := tmp_path / "files").mkdir()
-    with tarfile.open(folder / "juliacall-1.tar.gz", "w:gz") as archive:
-        archive.addfile(tarfile.TarInfo("juliacall-1/../../outside"))
-    monkeypatch.setattr(without_registry, "run", lambda *_: "")
-    with pytest.raises(tarfile.OutsideDestinationError):
+def test_pythoncall_is_unpacked_in_its_folder_and_nowhere_else(tmp_path, monkeypatch):
+    def unpack(name):
+        with tarfile.open(folder / "juliacall-1.tar.gz", "w:gz") as archive:
+            archive.addfile(tarfile.TarInfo(name))
         without_registry._download_pythoncall("1", folder)
+
+    (folder := tmp_path / "files").mkdir()
+    monkeypatch.setattr(without_registry, "run", lambda *_: "")
+    unpack("juliacall-1/src/PythonCall.jl")
+    assert {str(file.relative_to(folder)) for file in contents(folder)} == {
+        "juliacall-1.tar.gz",
+        "PythonCall/src/PythonCall.jl",
+    }
+    with pytest.raises(tarfile.OutsideDestinationError):
+        unpack("juliacall-1/../../outside")
     assert not (tmp_path / "outside").exists()
 
 
